@@ -1,0 +1,3 @@
+from vcbench.cli import main
+
+main()

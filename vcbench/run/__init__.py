@@ -1,0 +1,1 @@
+"""Plan jobs, run them in isolation, and store what they predict."""
