@@ -1,0 +1,92 @@
+"""Local learning: a ranker of its own for each test pair (Yu and Grauman, CVPR 2014)."""
+
+from typing import Any
+
+import numpy as np
+
+from vcbench import Array, ImageKFold, LimitError, Pairs, checked_features, neighbor_metric
+from vcbench_methods.base import Comparator, winners_first
+from vcbench_methods.checks import fresh_part, require_positive
+from vcbench_methods.linalg import blocks
+from vcbench_methods.linear import resolve_C, soft_hits
+from vcbench_methods.local_svm import LocalRankers
+from vcbench_methods.neighbors import PairSearch
+
+MAX_K = 5000
+_VALIDATION_PAIRS = 1000
+_SELECTION_IMAGES = 4000
+
+
+class LocalRanker(Comparator):
+    """Trains on the K ordered pairs nearest under `metric`, or on K random ones if that is None."""
+
+    def __init__(
+        self, k: int = 100, C: float | str = "auto", metric: Any = "euclidean", random_state: int | None = 0
+    ) -> None:
+        self.k = k
+        self.C = C
+        self.metric = metric
+        self.random_state = random_state
+
+    def check_parameters(self) -> None:
+        require_positive("k", self.k, whole=True)
+        require_positive("C", self.C, "auto")
+
+    def _fit(self, pairs: Pairs, y: Array) -> None:
+        ordered = winners_first(pairs, y)
+        self.k_ = min(self.k, len(ordered))
+        if self.k_ > MAX_K:
+            raise LimitError(f"A local ranker takes k = {MAX_K:,} pairs at most, not {self.k_:,}.")
+        self.C_ = resolve_C(self.C, ordered, self.random_state)
+        self.training_rows_ = np.flatnonzero(y)
+        self.metric_ = None
+        if self.metric is not None:
+            self.metric_ = self._choose_metric(pairs, y)
+            self.metric_.fit(pairs, y)
+            self.search_ = PairSearch(mapped(self.metric_, ordered.items), ordered.index)
+        self.rankers_ = LocalRankers(ordered, self.C_)
+
+    def _choose_metric(self, pairs: Pairs, y: Array) -> Any:
+        """The best of the metric's `candidates()`, by accuracy on held-out training images."""
+        metric = fresh_part(self.metric, neighbor_metric)
+        candidates = list(metric.candidates()) if hasattr(metric, "candidates") else [metric]
+        if len(candidates) == 1:
+            return candidates[0]
+        rng = np.random.default_rng(self.random_state)
+        rows = rng.permutation(len(pairs))
+        if len(pairs.items) > _SELECTION_IMAGES:
+            rows = rows[: _SELECTION_IMAGES // 2]
+        train, test = (rows[side] for side in next(ImageKFold(3, self.random_state).split(pairs[rows])))
+        test = test[y[test] != 0][:_VALIDATION_PAIRS]
+        if not len(test) or not y[train].any():
+            return candidates[0]
+
+        def quality(candidate: Any) -> float:
+            trial = LocalRanker(self.k, self.C_, candidate, self.random_state).fit(pairs[train], y[train])
+            return soft_hits(y[test] * trial.decision_function(pairs[test]))
+
+        return max(candidates, key=quality)
+
+    def neighbors(self, X: Pairs) -> Array:
+        """For each query, the rows of the training pairs that its ranker learns from."""
+        return self.training_rows_[self._subsets(X.compact(), np.random.default_rng(self.random_state))]
+
+    def _subsets(self, queries: Pairs, rng: np.random.Generator) -> Array:
+        if self.metric_ is None:
+            return np.array(
+                [rng.choice(len(self.training_rows_), self.k_, replace=False) for _ in queries.index]
+            )
+        return self.search_.nearest(mapped(self.metric_, queries.items), queries.index, self.k_)
+
+    def _decide(self, pairs: Pairs) -> Array:
+        rng = np.random.default_rng(self.random_state)
+        parts = (pairs[rows].compact() for rows in blocks(len(pairs), self.k_, 2**20))
+        return np.concatenate([self.rankers_.margins(part, self._subsets(part, rng)) for part in parts])
+
+
+def mapped(metric: Any, features: Array) -> Array:
+    """The features in a metric's space. The metric may be anyone's, so its answer is checked."""
+    points = checked_features(metric.transform(features))
+    if len(points) != len(features):
+        raise ValueError(f"The metric's transform gave {len(points)} rows for {len(features)} images.")
+    return points

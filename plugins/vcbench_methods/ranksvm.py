@@ -1,0 +1,164 @@
+"""The ranking SVM: minimise ½‖w‖² + C Σ max(0, 1 − w·(xᵢ − xⱼ))² over the ordered pairs (i, j).
+
+A truncated Newton method (Chapelle and Keerthi, 2010) that works on images, not on their differences:
+the Hessian is I + 2C XᵀLX, with L the Laplacian of the pairs inside the margin.
+"""
+
+import numpy as np
+
+from vcbench import Array, Pairs
+from vcbench_methods.compiled import kernel
+from vcbench_methods.linalg import blocks, centred, squared_norms
+
+_MAX_NEWTON_STEPS = 1000
+
+
+class RankingProblem:
+    """Rows in float32, and edges that each run from a winner's row to a loser's."""
+
+    def __init__(self, rows: Array, edges: Array) -> None:
+        self.rows = np.require(rows, np.float32, "CW")
+        self.edges = np.require(edges, np.uint32, "CW")
+        self._squares = np.einsum("ij,ij->j", self.rows, self.rows).astype(float) / len(self.rows)
+
+    @classmethod
+    def of_pairs(cls, ordered: Pairs) -> "RankingProblem":
+        """From compact pairs that are listed winner first."""
+        if len(ordered) >= len(ordered.items):
+            return cls(centred(ordered.items), ordered.index)
+        # With fewer pairs than images, their differences are the smaller matrix.
+        rows = np.zeros((len(ordered) + 1, ordered.items.shape[1]), np.float32)
+        for part in blocks(len(ordered), rows.shape[1], 2**16):
+            winners, losers = ordered.index[part].T
+            np.subtract(
+                ordered.items[winners], ordered.items[losers], out=rows[:-1][part], casting="same_kind"
+            )
+        return cls.against_origin(rows, np.arange(len(ordered)), np.ones(len(ordered)))
+
+    @classmethod
+    def against_origin(cls, rows: Array, chosen: Array, signs: Array) -> "RankingProblem":
+        """Classification: each chosen row beats the last row, which is zero, or loses to it."""
+        edges = np.column_stack([chosen, np.full(len(chosen), len(rows) - 1)])
+        return cls(rows, np.where(signs[:, None] > 0, edges, edges[:, ::-1]))
+
+    def subset(self, edges: Array) -> "RankingProblem":
+        """Some of the edges, on the same rows."""
+        other = object.__new__(RankingProblem)
+        other.rows, other.edges, other._squares = self.rows, self.edges[edges], self._squares
+        return other
+
+    def typical_squared_length(self) -> float:
+        sample = self.edges[:: 1 + len(self.edges) // 500]
+        return float(squared_norms(self.rows[sample[:, 0]] - self.rows[sample[:, 1]]).mean()) or 1.0
+
+    def margins(self, w: Array) -> Array:
+        return _gaps(self.rows, self.edges, w)
+
+    def solve(self, C: float, start: Array | None = None, tolerance: float = 1e-6) -> Array:
+        """The weights. It stops when a Newton step gains less than `tolerance` of the objective."""
+        w = np.zeros(self.rows.shape[1]) if start is None else start.copy()
+        slack = 1 - self.margins(w)
+        for _ in range(_MAX_NEWTON_STEPS):
+            active, active_slack = _inside_margin(self.edges, slack)
+            descent = 2 * C * _pull(self.rows, active, active_slack) - w
+            objective = w @ w / 2 + C * (active_slack @ active_slack)
+            # Damped Jacobi scaling: it evens out features in unlike units, and leaves like ones alone.
+            diagonal = 1 + 0.02 * C * len(active) * self._squares
+            direction = self._newton_direction(active, 2 * C, descent, diagonal)
+            change = self.margins(direction)
+            step = _line_search(slack, change, 2 * C, w @ direction, direction @ direction)
+            w += step * direction
+            slack -= step * change
+            if descent @ direction <= 2 * tolerance * objective:
+                return w
+        raise ArithmeticError(f"The ranking SVM did not converge with C = {C:g}. Try a smaller C.")
+
+    def _newton_direction(self, active: Array, weight: float, descent: Array, diagonal: Array) -> Array:
+        """Conjugate gradients, ended when the quadratic model stops improving (Nash and Sofer, 1990)."""
+        direction, residual = np.zeros_like(descent), descent.copy()
+        search = residual / diagonal
+        energy, gained = residual @ search, 0.0
+        for iteration in range(1, 2 * len(descent) + 10):
+            if energy <= 0:
+                break
+            curved = search + weight * _pull(self.rows, active, _gaps(self.rows, active, search))
+            length = energy / (search @ curved)
+            direction += length * search
+            gained += length * energy
+            if iteration * length * energy < 0.1 * gained:
+                break
+            residual -= length * curved
+            scaled = residual / diagonal
+            energy, previous = residual @ scaled, energy
+            search = scaled + energy / previous * search
+        return direction
+
+
+@kernel
+def _gaps(rows: Array, edges: Array, w: Array) -> Array:
+    """w·(xᵢ − xⱼ) for each edge, reading each row that some edge uses once."""
+    needed = np.zeros(len(rows), np.bool_)
+    if len(edges) > 8 * len(rows):
+        needed[:] = True
+    else:
+        for e in range(len(edges)):
+            needed[edges[e, 0]] = needed[edges[e, 1]] = True
+    scores = np.zeros(len(rows))
+    for i in range(len(rows)):
+        if needed[i]:
+            total = 0.0
+            for j in range(len(w)):
+                total += rows[i, j] * w[j]
+            scores[i] = total
+    gaps = np.empty(len(edges))
+    for e in range(len(edges)):
+        gaps[e] = scores[edges[e, 0]] - scores[edges[e, 1]]
+    return gaps
+
+
+@kernel
+def _pull(rows: Array, edges: Array, forces: Array) -> Array:
+    """Σ force · (xᵢ − xⱼ) over the edges: the transpose of `_gaps`."""
+    net = np.zeros(len(rows))
+    for e in range(len(edges)):
+        net[edges[e, 0]] += forces[e]
+        net[edges[e, 1]] -= forces[e]
+    total = np.zeros(rows.shape[1])
+    for i in range(len(rows)):
+        force = net[i]
+        if force != 0:
+            for j in range(len(total)):
+                total[j] += force * rows[i, j]
+    return total
+
+
+@kernel
+def _inside_margin(edges: Array, slack: Array) -> tuple[Array, Array]:
+    kept, kept_slack = np.empty_like(edges), np.empty_like(slack)
+    count = 0
+    for e in range(len(edges)):  # written without a branch, which could not be predicted
+        kept[count, 0], kept[count, 1], kept_slack[count] = edges[e, 0], edges[e, 1], slack[e]
+        count += slack[e] > 0
+    return kept[:count], kept_slack[:count]
+
+
+@kernel
+def _line_search(slack: Array, change: Array, weight: float, along: float, length: float) -> float:
+    """The best step. The slope is piecewise linear, so a bracketed Newton search ends in a few passes."""
+    step, low, high = 1.0, 0.0, np.inf
+    for _ in range(50):
+        slope = curvature = 0.0
+        for e in range(len(slack)):
+            left = slack[e] - step * change[e]
+            rate = change[e] if left > 0 else 0.0
+            slope -= left * rate
+            curvature += rate * rate
+        slope = along + step * length + weight * slope
+        if slope == 0:
+            break
+        low, high = (step, high) if slope < 0 else (low, step)
+        proposal = step - slope / (length + weight * curvature)
+        if abs(proposal - step) < 1e-4 * step:
+            break
+        step = proposal if low < proposal < high else (low + high) / 2
+    return step
