@@ -33,9 +33,7 @@ class CodeKeys:
         roots = _roots(entry)
         if roots not in self._keys:
             files = self.files(roots)
-            self._keys[roots] = digest(
-                *(part for name in sorted(files) for part in (name, _content(files[name])))
-            )
+            self._keys[roots] = digest(*(part for name in sorted(files) for part in (name, _content(files[name]))))
             for file in files.values():
                 _drop_stale_bytecode(file)
         return self._keys[roots]
@@ -74,7 +72,7 @@ def _locate(module: str) -> list[Path]:
     spec = find_spec(module.partition(".")[0]) if module else None
     if spec is None:
         return []
-    return [Path(place) for place in spec.submodule_search_locations or [spec.origin] if place]
+    return [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""] if place]
 
 
 def _files_under(root: Path) -> Iterator[Path]:

@@ -93,11 +93,7 @@ def _group(parameters: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, dic
 def _signature(factory: Callable[..., Any]) -> tuple[dict[str, Any], bool]:
     """The named parameters with their defaults, and whether any other name is accepted."""
     parameters = inspect.signature(factory).parameters.values()
-    named = {
-        each.name: each.default
-        for each in parameters
-        if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)
-    }
+    named = {each.name: each.default for each in parameters if each.kind not in (each.VAR_KEYWORD, each.VAR_POSITIONAL)}
     return named, any(each.kind == each.VAR_KEYWORD for each in parameters)
 
 

@@ -29,6 +29,8 @@ def cached_features(name: str, images: Sequence[ImageSource] | Array) -> tuple[A
     with closing(_open(name, extractor)) as cache, progress_bar() as progress:
         known = {key for (key,) in cache.execute("SELECT image FROM features")}
         wanted = list({key: row for row, key in enumerate(keys) if key not in known}.items())
+        if wanted and hasattr(extractor, "load"):
+            extractor.load()
         task = progress.add_task(f"Extracting {name}", total=len(wanted), visible=bool(wanted))
         for start in range(0, len(wanted), BATCH):
             batch = dict(wanted[start : start + BATCH])
@@ -38,16 +40,12 @@ def cached_features(name: str, images: Sequence[ImageSource] | Array) -> tuple[A
                 cache.executemany("INSERT OR IGNORE INTO features VALUES (?, ?, ?)", rows)
             progress.advance(task, len(batch))
         for row, key in enumerate(keys):
-            content, took = cache.execute(
-                "SELECT vector, seconds FROM features WHERE image = ?", [key]
-            ).fetchone()
+            content, took = cache.execute("SELECT vector, seconds FROM features WHERE image = ?", [key]).fetchone()
             vector = np.frombuffer(content, np.float32)
             if row == 0:
                 matrix = np.empty((len(keys), len(vector)), np.float32)
             if len(vector) != matrix.shape[1]:
-                raise InputError(
-                    f"{name} gave {matrix.shape[1]} numbers for one image and {len(vector)} for another."
-                )
+                raise InputError(f"{name} gave {matrix.shape[1]} numbers for one image and {len(vector)} for another.")
             matrix[row] = vector
             seconds += took
     return matrix, seconds
@@ -71,14 +69,10 @@ def _open(name: str, extractor: Any) -> sqlite3.Connection:
     code = entry.spec.revision or CodeKeys(current_registry())[entry]
     # An extractor knows best what its output depends on, such as the weights in a folder.
     settings = (
-        extractor.cache_key()
-        if hasattr(extractor, "cache_key")
-        else {**entry.spec.defaults, **selector.parameters}
+        extractor.cache_key() if hasattr(extractor, "cache_key") else {**entry.spec.defaults, **selector.parameters}
     )
     folder = cache_dir() / "features"
     folder.mkdir(parents=True, exist_ok=True)
-    cache = sqlite3.connect(
-        folder / f"{digest(entry.name, code, repr(sorted(settings.items())))}.sqlite", timeout=600
-    )
+    cache = sqlite3.connect(folder / f"{digest(entry.name, code, repr(sorted(settings.items())))}.sqlite", timeout=600)
     cache.execute("CREATE TABLE IF NOT EXISTS features (image TEXT PRIMARY KEY, vector BLOB, seconds REAL)")
     return cache

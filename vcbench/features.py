@@ -11,6 +11,7 @@ from vcbench.defaults import DEFAULTS
 from vcbench.errors import MissingDataError, unknown
 from vcbench.feature_cache import cached_features
 from vcbench.hashing import digest
+from vcbench.images import ImageSource
 from vcbench.pairs import Array
 from vcbench.registry import current_registry
 from vcbench.selector import Selector, split_outside_brackets
@@ -35,10 +36,7 @@ def feature_parts(dataset: Dataset, name: str | None) -> list[str]:
     if name is None:
         name = DEFAULTS["features"] if dataset.features is None else AUTHORS
     known = [AUTHORS, *current_registry().names("image_features")]
-    parts = [
-        Selector.parse(part, known)
-        for part in ([name] if name in known else split_outside_brackets(name, "+"))
-    ]
+    parts = [Selector.parse(part, known) for part in ([name] if name in known else split_outside_brackets(name, "+"))]
     for part in parts:
         if part.name not in known:
             raise unknown("image features", part.name, known)
@@ -49,18 +47,24 @@ def feature_parts(dataset: Dataset, name: str | None) -> list[str]:
     return [part.label for part in parts]
 
 
-def compute_features(
-    dataset: Dataset, name: str | None = None, scales: Sequence[float] | None = None
+def compute_features(dataset: Dataset, name: str | None = None) -> Features:
+    return join_features(feature_parts(dataset, name), dataset.features, dataset.images)
+
+
+def join_features(
+    parts: list[str],
+    own: Array | None,
+    images: Sequence[ImageSource] | Array | None,
+    scales: Sequence[float] = (),
 ) -> Features:
-    """Extract or look up the features. Pass a training set's `scales` to put new images in its space."""
-    parts = feature_parts(dataset, name)
+    """Each part is scaled to a total variance of 1. Pass a training set's `scales` to put new items in its space."""
     blocks, seconds = [], 0.0
     for part in parts:
         if part == AUTHORS:
-            blocks.append(np.asarray(dataset.features))
+            blocks.append(np.asarray(own))
         else:
-            assert dataset.images is not None
-            block, took = cached_features(part, dataset.images)
+            assert images is not None
+            block, took = cached_features(part, images)
             blocks.append(block)
             seconds += took
     if len(blocks) == 1:

@@ -5,16 +5,16 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TextIO
+from typing import IO, Any
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[TextIO]:
+def replacing(path: Path, binary: bool = False) -> Iterator[IO[Any]]:
     """Nobody sees the file half written, and a failure leaves the old one."""
     path.parent.mkdir(parents=True, exist_ok=True)
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex}")
     try:
-        with draft.open("w", encoding="utf-8", newline="") as file:
+        with draft.open("wb") if binary else draft.open("w", encoding="utf-8", newline="") as file:
             yield file
         draft.replace(path)
     finally:
@@ -26,7 +26,7 @@ def write_text(path: Path, text: str) -> None:
         file.write(text)
 
 
-def write_csv(file: TextIO, columns: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
+def write_csv(file: IO[str], columns: Iterable[str], rows: Iterable[Iterable[Any]]) -> None:
     writer = csv.writer(file, lineterminator="\n")
     writer.writerow(map(_inert, columns))
     writer.writerows(map(_inert, row) for row in rows)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -19,11 +20,25 @@ ImageSource = str | os.PathLike[str] | bytes | Array
 
 def read_image(source: ImageSource) -> Image.Image:
     """The picture in RGB: upright, at 8 bits, and on white where it is transparent."""
+    with _opened(source) as image:
+        return _as_shown(ImageOps.exif_transpose(image))
+
+
+def check_image(source: ImageSource) -> None:
+    """Raise what `read_image` would, in a fraction of its time."""
+    with _opened(source) as image:
+        image.draft(None, (1, 1))
+        image.load()
+
+
+@contextmanager
+def _opened(source: ImageSource) -> Iterator[Image.Image]:
     try:
         if isinstance(source, np.ndarray):
-            return _as_shown(Image.fromarray(source))
-        with Image.open(io.BytesIO(source) if isinstance(source, bytes) else Path(source)) as image:
-            return _as_shown(ImageOps.exif_transpose(image))
+            yield Image.fromarray(source)
+        else:
+            with Image.open(io.BytesIO(source) if isinstance(source, bytes) else Path(source)) as image:
+                yield image
     except (OSError, ValueError, SyntaxError, TypeError, Image.DecompressionBombError) as error:
         raise _unreadable(source, error) from error
 
@@ -43,9 +58,7 @@ def image_bytes(source: ImageSource) -> bytes:
 
 
 def _unreadable(source: ImageSource, error: Exception) -> InputError:
-    name = (
-        "an image in memory" if isinstance(source, bytes | np.ndarray) else f"the image {os.fspath(source)}"
-    )
+    name = "an image in memory" if isinstance(source, bytes | np.ndarray) else f"the image {os.fspath(source)}"
     return InputError(f"Cannot read {name}: {getattr(error, 'strerror', None) or error}")
 
 

@@ -100,9 +100,7 @@ def checked_index(values: ArrayLike, n_items: int, dtype: type = np.intp) -> Arr
     if index.size and index.dtype.kind not in "iu":
         raise ValueError(f"The index must hold whole row numbers, not {index.dtype}.")
     if index.size and not 0 <= index.min() <= index.max() < n_items:
-        raise ValueError(
-            f"The index holds rows {index.min()} to {index.max()}, but there are {n_items} images."
-        )
+        raise ValueError(f"The index holds rows {index.min()} to {index.max()}, but there are {n_items} images.")
     return np.ascontiguousarray(index, dtype)
 
 

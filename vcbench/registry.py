@@ -10,6 +10,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache, partial
 from importlib.metadata import entry_points
+from os import PathLike
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -54,15 +55,13 @@ class Entry:
 class Registry:
     """Everything that the installed plugins and the given plugin files offer."""
 
-    def __init__(self, files: Iterable[str | Path] = ()) -> None:
+    def __init__(self, files: Iterable[str | PathLike[str]] = ()) -> None:
         self.files = tuple(dict.fromkeys(Path(file).resolve() for file in files))
         self.failures: list[str] = []
         self.on_lookup: Callable[[Entry], None] = lambda entry: None
         self._claims: dict[str, dict[str, list[Entry]]] = {kind: defaultdict(list) for kind in KINDS}
         for point in sorted(entry_points(group="vcbench"), key=lambda point: point.name):
-            self._register(
-                Plugin(point.name, point.dist.version if point.dist else "", point.module), point.load
-            )
+            self._register(Plugin(point.name, point.dist.version if point.dist else "", point.module), point.load)
         for file in self.files:
             if not file.is_file():
                 raise InputError(f"There is no plugin file {file}.")
@@ -100,9 +99,7 @@ class Registry:
         return [entry for claims in self._claims[kind].values() for entry in claims]
 
     def conflicts(self) -> list[str]:
-        return [
-            _conflict(claims) for names in self._claims.values() for claims in names.values() if claims[1:]
-        ]
+        return [_conflict(claims) for names in self._claims.values() for claims in names.values() if claims[1:]]
 
     def lookup(self, kind: str, name: str) -> Entry:
         claims = self._claims[kind].get(name)
@@ -137,7 +134,7 @@ def current_registry() -> Registry:
     return _active.get() or _installed()
 
 
-def load_plugins(files: Iterable[str | Path] = ()) -> Registry:
+def load_plugins(files: Iterable[str | PathLike[str]] = ()) -> Registry:
     """A fresh registry, with a word on each plugin that is in trouble."""
     from vcbench.console import remark
 

@@ -74,9 +74,7 @@ class Splitter:
         if isinstance(protocol, FixedRows) and self.split == "paper":
             published = len(protocol.rows.get(self.attribute, ()))
             return min(published, self.requested_repeats or published)
-        return self.requested_repeats or (
-            protocol.repeats if isinstance(protocol, ImagePools) else DEFAULT_REPEATS
-        )
+        return self.requested_repeats or (protocol.repeats if isinstance(protocol, ImagePools) else DEFAULT_REPEATS)
 
     @property
     def shares_one_fit(self) -> bool:

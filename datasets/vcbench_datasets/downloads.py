@@ -6,8 +6,7 @@ from vcbench import Archive, Download, MissingDataError
 
 _RELATIVE_ATTRIBUTES = "https://filebox.ece.vt.edu/~parikh/relative_attributes/relative_attributes_v2.zip"
 _SCENES = (
-    "http://people.csail.mit.edu/torralba/code/spatialenvelope/"
-    "spatial_envelope_256x256_static_8outdoorcategories.zip"
+    "http://people.csail.mit.edu/torralba/code/spatialenvelope/spatial_envelope_256x256_static_8outdoorcategories.zip"
 )
 _ZAPPOS = "https://vision.cs.utexas.edu/projects/finegrained/utzap50k/"
 _ACADEMIC = "It belongs to its authors and is for academic, non-commercial use."

@@ -38,9 +38,7 @@ def load_coarse() -> Dataset:
     ordered, equal = _read("zappos-1", "zappos-labels.mat", "mturkOrder", "mturkEqual")
     trains, tests = _read("zappos-1", "train-test-splits.mat", "trainIndexAll", "testIndexAll")
     attributes, rows = {}, {}
-    for name, order, ties, train_rows, test_rows in zip(
-        ATTRIBUTES, ordered, equal, trains, tests, strict=True
-    ):
+    for name, order, ties, train_rows, test_rows in zip(ATTRIBUTES, ordered, equal, trains, tests, strict=True):
         attributes[name] = _attribute(order, ties)
         tie_rows = len(order) + np.arange(len(ties))
         rows[name] = [
@@ -85,9 +83,7 @@ def _dataset(name: str, attributes: dict[str, Attribute], card: Card) -> Dataset
     features, images = _authors_features(name, used), _images(names)
     if features is None and images is None:
         raise downloads.missing(name, data_dir() / "zappos" / "ut-zap50k-images-square")
-    renumbered = {
-        key: replace(each, index=np.searchsorted(used, each.index)) for key, each in attributes.items()
-    }
+    renumbered = {key: replace(each, index=np.searchsorted(used, each.index)) for key, each in attributes.items()}
     return Dataset(names, renumbered, features, images, card=card)
 
 

@@ -24,13 +24,18 @@ def vcbench_comparators() -> dict[str, Spec]:
         "rand-pair": _spec(local, "A ranker per query, on K random pairs", _LOCAL, metric=None),
         "local-pair": _spec(local, "A ranker per query, on its K nearest pairs", _LOCAL),
         "fg-local-pair": _spec(local, "local-pair under a learned metric", _LOCAL, metric="itml"),
-        "jnd": _spec(
-            "jnd:JustNoticeable", "JND-style Bayesian test for equal", "After Yu and Grauman, ICCV 2015"
-        ),
+        "cluster-pair": _spec("clusters:ClusterRanker", "Local rankers, trained ahead of time", _LOCAL),
+        "rel-tree": _spec("tree:RankerTree", "RelTree-style tree of rankers", "After Li, Shan and Chen, ACCV 2012"),
+        "jnd": _spec("jnd:JustNoticeable", "JND-style Bayesian test for equal", "After Yu and Grauman, ICCV 2015"),
         "lrm-ovo": _spec(vote, "Ridge regressions, one against one", _OVO),
         "lrm-ova": _spec(vote, "Ridge regressions, one against all", _OVO, code="ova"),
         "rsvm-ovo": _spec(vote, "Ranking SVMs, one against one", _OVO, **rsvm),
         "rsvm-ova": _spec(vote, "Ranking SVMs, one against all", _OVO, code="ova", **rsvm),
+        "lrm-ecoc": _spec(vote, "Ridge regressions on all six codes", "Allwein et al., JMLR 2000", code="ecoc"),
+        "rao-kupper": _spec("rao_kupper:RaoKupper", "Bradley-Terry with a tie margin", "Rao and Kupper, JASA 1967"),
+        "kernel-rank": _spec("blend:Blend", "A kernel ranker that also uses equal pairs", levels=0),
+        "levels": _spec("blend:Blend", "Compares distributions over levels", ranker=False),
+        "auto": _spec("blend:Blend", "A calibrated blend of the last two"),
     }
 
 

@@ -38,17 +38,35 @@ class Comparator(ClassifierMixin, BaseEstimator):
 
     def decision_function(self, X: Pairs) -> Array:
         """As in scikit-learn: the shape is (m,) for two classes and (m, 3) for three."""
-        if not hasattr(self, "n_features_in_"):
-            raise NotFittedError(f"Call fit before using this {type(self).__name__}.")
-        require_width(require_pairs(X).items, self.n_features_in_)
-        if not len(X):
-            return np.empty((0, 3) if len(self.classes_) == 3 else 0)
-        scores = self._decide(X.compact())
+        scores = self._decide(queries) if len(queries := self._queries(X)) else np.empty((0, len(self.classes_)))
         return scores[:, -1] - scores[:, 0] if scores.ndim == 2 and len(self.classes_) == 2 else scores
 
     def predict(self, X: Pairs) -> Array:
         scores = self.decision_function(X)
         return np.where(scores > 0, MORE, LESS) if scores.ndim == 1 else self.classes_[scores.argmax(axis=1)]
+
+    def _queries(self, X: Pairs) -> Pairs:
+        if not hasattr(self, "n_features_in_"):
+            raise NotFittedError(f"Call fit before using this {type(self).__name__}.")
+        require_width(require_pairs(X).items, self.n_features_in_)
+        return X.compact()
+
+
+class ProbabilisticComparator(Comparator):
+    """A subclass writes `_probabilities` in place of `_decide`."""
+
+    can_say_equal = True
+
+    def _probabilities(self, pairs: Pairs) -> Array:
+        """Of less, equal and more, in columns."""
+        raise NotImplementedError
+
+    def _decide(self, pairs: Pairs) -> Array:
+        return self._probabilities(pairs)[:, self.classes_ + 1]
+
+    def predict_proba(self, X: Pairs) -> Array:
+        queries = self._queries(X)
+        return self._decide(queries) if len(queries) else np.empty((0, len(self.classes_)))
 
 
 def winners_first(pairs: Pairs, y: Array) -> Pairs:
@@ -58,3 +76,9 @@ def winners_first(pairs: Pairs, y: Array) -> Pairs:
 
 def score_gaps(scores: Array, index: Array) -> Array:
     return scores[index[:, 0]] - scores[index[:, 1]]
+
+
+def net_by_image(pairs: Pairs, values: Array) -> Array:
+    """For each image, the values of the pairs where it is first, less those where it is second."""
+    first, second = (np.bincount(side, values, len(pairs.items)) for side in pairs.index.T)
+    return first - second

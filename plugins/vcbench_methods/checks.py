@@ -10,9 +10,7 @@ from sklearn.base import clone
 from vcbench import Array, Pairs, checked_labels
 
 
-def require_positive(
-    name: str, value: object, *words: object, whole: bool = False, zero: bool = False
-) -> None:
+def require_positive(name: str, value: object, *words: object, whole: bool = False, zero: bool = False) -> None:
     """`words` are the allowed values that are not numbers, such as "auto"."""
     if any(type(value) is type(word) and value == word for word in words):
         return
@@ -29,9 +27,7 @@ def require_positive(
 
 def require_choice(name: str, value: object, *choices: object) -> None:
     if value not in choices:
-        raise ValueError(
-            f"{name} must be {' or '.join(str(choice).lower() for choice in choices)}, not {value!r}."
-        )
+        raise ValueError(f"{name} must be {' or '.join(str(choice).lower() for choice in choices)}, not {value!r}.")
 
 
 def require_pairs(X: object) -> Pairs:
@@ -42,9 +38,7 @@ def require_pairs(X: object) -> Pairs:
 
 def require_width(features: Array, expected: int) -> None:
     if features.shape[1] != expected:
-        raise ValueError(
-            f"It was fitted on {expected} features per image, but these have {features.shape[1]}."
-        )
+        raise ValueError(f"It was fitted on {expected} features per image, but these have {features.shape[1]}.")
 
 
 def training_set(X: object, y: Any) -> tuple[Pairs, Array]:

@@ -63,9 +63,7 @@ class Decomposition(Comparator):
         self.code_ = _CODES[self.code] if len(self.classes_) == 3 else _TWO_CLASSES
         if self.learner == "ridge":
             by_class = [pairs[np.flatnonzero(y == label)] for label in self.classes_]
-            self.coef_, self.intercept_ = fit_ridges(
-                self.featurizer_, by_class, self.code_, self.C, self.intercept
-            )
+            self.coef_, self.intercept_ = fit_ridges(self.featurizer_, by_class, self.code_, self.C, self.intercept)
         else:
             self.coef_, self.intercept_ = self._fit_rankers(pairs, y)
 
@@ -90,17 +88,13 @@ class Decomposition(Comparator):
         for part in blocks(len(pairs), width):
             rows[:-1, :-1][part] = self.featurizer_.transform(pairs[part])
         sides = self.code_[:, np.searchsorted(self.classes_, y)]
-        problems = (
-            RankingProblem.against_origin(rows, np.flatnonzero(side), side[side != 0]) for side in sides
-        )
+        problems = (RankingProblem.against_origin(rows, np.flatnonzero(side), side[side != 0]) for side in sides)
         weights = np.array([problem.solve(self.C) for problem in problems])
         return weights[:, :-1] / 2, (1 + weights[:, -1]) / 2
 
     def _decide(self, pairs: Pairs) -> Array:
         pairs = self.reduce_.pairs(pairs)
         parts = blocks(len(pairs), self.coef_.shape[1], 2**16)
-        confidence = np.concatenate(
-            [self.featurizer_.transform(pairs[part]) @ self.coef_.T for part in parts]
-        )
+        confidence = np.concatenate([self.featurizer_.transform(pairs[part]) @ self.coef_.T for part in parts])
         confidence += self.intercept_
         return confidence @ (self.code_ > 0) + (1 - confidence) @ (self.code_ < 0)

@@ -9,6 +9,7 @@ from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import minimize
+from sklearn.base import clone
 
 from vcbench import EQUAL, Array, Pairs
 from vcbench_methods.checks import require_choice, require_positive, training_set
@@ -16,20 +17,23 @@ from vcbench_methods.compiled import kernel
 from vcbench_methods.linalg import principal_axes, squared_distances, squared_lengths
 from vcbench_methods.metrics import LinearMetric
 
-_TOTAL_WEIGHT = 4000.0  # γ x the number of constraints, for gamma="auto"
+_CANDIDATE_WEIGHTS = (2000.0, 16000.0)
+_DEFAULT_WEIGHT = 4000.0
 
 
 class ITML(LinearMetric):
     """Pulls equal pairs below the lower bound, and pushes ordered pairs above the upper.
 
+    What matters is γ times the number of constraints, so `weight` sets that product unless `gamma` is given.
     It learns within the `rank` leading principal axes of the training images, and keeps M₀ elsewhere.
     """
 
     def __init__(
         self,
-        gamma: float | str = "auto",
+        gamma: float | None = None,
+        weight: float | None = None,
         prior: str = "covariance",
-        shrinkage: float = 10.0,
+        shrinkage: float = 20.0,
         bounds: Sequence[float] | None = None,
         max_constraints: int | None = 4000,
         rank: int | None = 256,
@@ -37,6 +41,7 @@ class ITML(LinearMetric):
         random_state: int | None = 0,
     ) -> None:
         self.gamma = gamma
+        self.weight = weight
         self.prior = prior
         self.shrinkage = shrinkage
         self.bounds = bounds
@@ -46,7 +51,8 @@ class ITML(LinearMetric):
         self.random_state = random_state
 
     def check_parameters(self) -> None:
-        require_positive("gamma", self.gamma, "auto")
+        require_positive("gamma", self.gamma, None)
+        require_positive("weight", self.weight, None)
         require_choice("prior", self.prior, "covariance", "identity")
         require_positive("shrinkage", self.shrinkage, zero=True)
         require_positive("max_constraints", self.max_constraints, None, whole=True)
@@ -58,14 +64,18 @@ class ITML(LinearMetric):
             for bound in self.bounds:
                 require_positive("each of bounds", bound)
 
+    def candidates(self) -> list[Self]:
+        """The settings among which a local comparator should choose."""
+        if self.gamma or self.weight:
+            return [self]
+        return [clone(self).set_params(weight=weight) for weight in _CANDIDATE_WEIGHTS]
+
     def fit(self, X: Pairs, y: Any) -> Self:
         self.check_parameters()
         pairs, labels = training_set(X, y)
         rng = np.random.default_rng(self.random_state)
         self._fit_prior(pairs.items)
-        self.bounds_ = (
-            self._percentile_bounds(pairs.items, rng) if self.bounds is None else tuple(self.bounds)
-        )
+        self.bounds_ = self._percentile_bounds(pairs.items, rng) if self.bounds is None else tuple(self.bounds)
 
         chosen = self._sample_constraints(labels, rng)
         constraints, equal = pairs[chosen].compact(), labels[chosen] == EQUAL
@@ -73,7 +83,7 @@ class ITML(LinearMetric):
         rank = min(self.rank or whitened.shape[1], whitened.shape[1])
         distinct = squared_lengths(whitened, constraints.index) > 1e-12 * min(self.bounds_)
         index, equal = constraints.index[distinct], equal[distinct]
-        self.gamma_ = _TOTAL_WEIGHT / max(1, len(index)) if isinstance(self.gamma, str) else self.gamma
+        self.gamma_ = self.gamma or (self.weight or _DEFAULT_WEIGHT) / max(1, len(index))
         objective = Objective(
             whitened[:, :rank].astype(np.float32),
             index,
@@ -107,17 +117,13 @@ class ITML(LinearMetric):
         equal, ordered = np.flatnonzero(labels == EQUAL), np.flatnonzero(labels != EQUAL)
         n_equal = min(len(equal), max(self.max_constraints // 2, self.max_constraints - len(ordered)))
         counts = (n_equal, self.max_constraints - n_equal)
-        return np.concatenate(
-            [rng.choice(*each, replace=False) for each in zip((equal, ordered), counts, strict=True)]
-        )
+        return np.concatenate([rng.choice(*each, replace=False) for each in zip((equal, ordered), counts, strict=True)])
 
 
 class Objective:
     """The objective as a function of the entries of L, each scaled so that their curvatures are alike."""
 
-    def __init__(
-        self, points: Array, index: Array, fixed: Array, bounds: Array, equal: Array, gamma: float
-    ) -> None:
+    def __init__(self, points: Array, index: Array, fixed: Array, bounds: Array, equal: Array, gamma: float) -> None:
         """`fixed` is the part of each constraint's squared distance that lies outside `points`."""
         self.points, self.gamma = np.ascontiguousarray(points), float(gamma)
         self.constraints = (np.ascontiguousarray(index), fixed.astype(float), bounds.astype(float), equal)
@@ -146,14 +152,11 @@ class Objective:
         result = minimize(self, start, jac=True, method="L-BFGS-B", options=options)
         if result.status == 1:
             raise ArithmeticError("ITML did not converge. Try a smaller gamma or a larger tol.")
-        self.n = result.nfev
         return self.factor(result.x), float(result.fun)
 
 
 @kernel
-def _violations(
-    mapped: Array, index: Array, fixed: Array, bounds: Array, equal: Array
-) -> tuple[float, Array]:
+def _violations(mapped: Array, index: Array, fixed: Array, bounds: Array, equal: Array) -> tuple[float, Array]:
     """Σ (r − log r − 1) over the violated constraints, and its gradient in the mapped points."""
     loss, forces = 0.0, np.zeros_like(mapped)
     gap = np.empty_like(mapped[0])

@@ -83,7 +83,6 @@ class ReflectedDensity:
 
     def log_density(self, values: Array) -> Array:
         offsets = (
-            (values[rows, None] - self.centres) / self.bandwidth
-            for rows in blocks(len(values), len(self.centres))
+            (values[rows, None] - self.centres) / self.bandwidth for rows in blocks(len(values), len(self.centres))
         )
         return np.concatenate([logsumexp(self.log_weights - each**2 / 2, axis=1) for each in offsets])

@@ -41,18 +41,14 @@ def squared_distances(left: Array, right: Array, right_norms: Array | None = Non
 def squared_lengths(features: Array, index: Array) -> Array:
     """The squared distance between each pair's two images."""
     parts = [index[rows] for rows in blocks(len(index), features.shape[1], 2**16)]
-    return np.concatenate(
-        [np.empty(0), *(squared_norms(features[i[:, 0]] - features[i[:, 1]]) for i in parts)]
-    )
+    return np.concatenate([np.empty(0), *(squared_norms(features[i[:, 0]] - features[i[:, 1]]) for i in parts)])
 
 
 def principal_axes(features: Array, count: int | None = None) -> tuple[Array, Array]:
     """The variances, largest first, and their axes as columns. Directions with no variance are left out."""
     n, d = features.shape
     if min(n, d) > MAX_SIDE:
-        raise LimitError(
-            f"Principal axes need at most {MAX_SIDE:,} images or features; these are {n:,} by {d:,}."
-        )
+        raise LimitError(f"Principal axes need at most {MAX_SIDE:,} images or features; these are {n:,} by {d:,}.")
     mean = features.mean(axis=0, dtype=np.float64)
     if n < d:
         spread = features - mean

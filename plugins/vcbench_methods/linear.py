@@ -8,6 +8,8 @@ from vcbench_methods.checks import require_positive
 from vcbench_methods.linalg import Reduction
 from vcbench_methods.ranksvm import RankingProblem
 
+Folds = list[tuple[Array, Array]]
+
 # Candidates for C x the number of pairs x their squared length, a product that has no unit.
 _LOSS_WEIGHTS = 10 ** np.arange(1, 7.1, 0.5)
 _FALLBACK_WEIGHT = 1000.0
@@ -41,34 +43,36 @@ class GlobalRanker(Comparator):
         return score_gaps(self.image_scores(pairs.items), pairs.index)
 
 
-def resolve_C(
-    C: float | str, ordered: Pairs, seed: int | None, problem: RankingProblem | None = None
-) -> float:
+def resolve_C(C: float | str, ordered: Pairs, seed: int | None, problem: RankingProblem | None = None) -> float:
     """The given C, or for "auto" the best by cross-validation over images."""
     if not isinstance(C, str):
         return float(C)
-    problem = problem or RankingProblem.of_pairs(ordered)
-    unit = 1 / (len(ordered) * problem.typical_squared_length())
-    folds = [
-        (problem.subset(train), problem.subset(test))
-        for train, test in ImageKFold(5, seed).split(ordered)
-        if len(train) and len(test)
-    ]
+    return cross_validate(
+        problem or RankingProblem.of_pairs(ordered), image_folds(ordered, np.ones(len(ordered)), seed)
+    )[0]
+
+
+def image_folds(pairs: Pairs, y: Array, seed: int | None) -> Folds:
+    """Those of five folds by image that have ordered pairs on both sides."""
+    return [(train, test) for train, test in ImageKFold(5, seed).split(pairs) if y[train].any() and y[test].any()]
+
+
+def cross_validate(problem: RankingProblem, folds: Folds) -> tuple[float, list[Array]]:
+    """The best C, and each fold's weights under it."""
+    unit = 1 / (len(problem.edges) * problem.typical_squared_length())
     if not folds:
-        return _FALLBACK_WEIGHT * unit
-    weights: list[Array | None] = [None] * len(folds)
+        return _FALLBACK_WEIGHT * unit, []
+    trains = [problem.subset(train) for train, _ in folds]
+    tests = [problem.subset(test, ordered_only=True) for _, test in folds]
+    path = [[np.zeros(problem.rows.shape[1])] * len(folds)]
     qualities: list[float] = []
-    for candidate in _LOSS_WEIGHTS * unit:  # upwards, each solution starting the next
-        solutions = [
-            train.solve(candidate, w, tolerance=1e-2) for (train, _), w in zip(folds, weights, strict=True)
-        ]
-        weights = list(solutions)
-        qualities.append(
-            sum(soft_hits(test.margins(w)) for (_, test), w in zip(folds, solutions, strict=True))
-        )
+    for C in _LOSS_WEIGHTS * unit:  # upwards, each solution starting the next
+        path.append([train.solve(C, w, tolerance=1e-2) for train, w in zip(trains, path[-1], strict=True)])
+        qualities.append(sum(soft_hits(test.margins(w)) for test, w in zip(tests, path[-1], strict=True)))
         if len(qualities) - 1 - np.argmax(qualities) >= _PATIENCE:
             break
-    return float(_LOSS_WEIGHTS[np.argmax(qualities)] * unit)
+    best = int(np.argmax(qualities))
+    return float(_LOSS_WEIGHTS[best] * unit), path[best + 1]
 
 
 def soft_hits(margins: Array) -> float:

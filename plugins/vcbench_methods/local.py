@@ -39,7 +39,7 @@ class LocalRanker(Comparator):
             raise LimitError(f"A local ranker takes k = {MAX_K:,} pairs at most, not {self.k_:,}.")
         self.C_ = resolve_C(self.C, ordered, self.random_state)
         self.training_rows_ = np.flatnonzero(y)
-        self.metric_ = None
+        self.metric_: Any = None
         if self.metric is not None:
             self.metric_ = self._choose_metric(pairs, y)
             self.metric_.fit(pairs, y)
@@ -67,21 +67,20 @@ class LocalRanker(Comparator):
 
         return max(candidates, key=quality)
 
-    def neighbors(self, X: Pairs) -> Array:
-        """For each query, the rows of the training pairs that its ranker learns from."""
-        return self.training_rows_[self._subsets(X.compact(), np.random.default_rng(self.random_state))]
+    def neighbors(self, X: Pairs, count: int | None = None) -> Array:
+        """For each query, the rows of the training pairs that its ranker learns from, or the nearest few."""
+        rng = np.random.default_rng(self.random_state)
+        return self.training_rows_[self._subsets(self._queries(X), min(count or self.k_, self.k_), rng)]
 
-    def _subsets(self, queries: Pairs, rng: np.random.Generator) -> Array:
+    def _subsets(self, queries: Pairs, k: int, rng: np.random.Generator) -> Array:
         if self.metric_ is None:
-            return np.array(
-                [rng.choice(len(self.training_rows_), self.k_, replace=False) for _ in queries.index]
-            )
-        return self.search_.nearest(mapped(self.metric_, queries.items), queries.index, self.k_)
+            return np.array([rng.choice(len(self.training_rows_), self.k_, replace=False)[:k] for _ in queries.index])
+        return self.search_.nearest(mapped(self.metric_, queries.items), queries.index, k)
 
     def _decide(self, pairs: Pairs) -> Array:
         rng = np.random.default_rng(self.random_state)
         parts = (pairs[rows].compact() for rows in blocks(len(pairs), self.k_, 2**20))
-        return np.concatenate([self.rankers_.margins(part, self._subsets(part, rng)) for part in parts])
+        return np.concatenate([self.rankers_.margins(part, self._subsets(part, self.k_, rng)) for part in parts])
 
 
 def mapped(metric: Any, features: Array) -> Array:

@@ -39,9 +39,7 @@ class LocalRankers:
         """The weight vector of the ranker trained on each row of `subsets`."""
         edges = self.edges[subsets]
         pairs = zip(self._duals(edges), edges, strict=True)
-        return np.array(
-            [alpha @ (self.points[each[:, 0]] - self.points[each[:, 1]]) for alpha, each in pairs]
-        )
+        return np.array([alpha @ (self.points[each[:, 0]] - self.points[each[:, 1]]) for alpha, each in pairs])
 
     def _duals(self, edges: Array) -> Array:
         if self.gram is not None:

@@ -42,6 +42,11 @@ class LinearMetric(BaseEstimator):
             mapped[rows] = self.rest_ * part + part @ axes @ inside @ axes.T
         return mapped
 
+    def pull_back(self, directions: Array) -> Array:
+        """Columns P such that (x − `mean_`) @ P equals transform(x) @ directions, at a fraction of the cost."""
+        inside = self.core_ - self.rest_ * np.eye(len(self.core_))
+        return self.rest_ * directions + self.axes_ @ (inside @ (self.axes_.T @ directions))
+
     def _fit_whitening(self, features: Array, shrinkage: float) -> Array:
         """Become (Σ + λ·(tr Σ / d)·I)⁻¹, and return the variances along the axes."""
         variances, self.axes_ = principal_axes(features)

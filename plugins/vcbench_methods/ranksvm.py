@@ -4,9 +4,11 @@ A truncated Newton method (Chapelle and Keerthi, 2010) that works on images, not
 the Hessian is I + 2C XᵀLX, with L the Laplacian of the pairs inside the margin.
 """
 
+import copy
+
 import numpy as np
 
-from vcbench import Array, Pairs
+from vcbench import EQUAL, LESS, Array, Pairs
 from vcbench_methods.compiled import kernel
 from vcbench_methods.linalg import blocks, centred, squared_norms
 
@@ -14,37 +16,48 @@ _MAX_NEWTON_STEPS = 1000
 
 
 class RankingProblem:
-    """Rows in float32, and edges that each run from a winner's row to a loser's."""
+    """Rows in float32, and edges that each ask for one row to beat another by the edge's target."""
 
-    def __init__(self, rows: Array, edges: Array) -> None:
-        self.rows = np.require(rows, np.float32, "CW")
-        self.edges = np.require(edges, np.uint32, "CW")
+    def __init__(self, rows: Array, index: Array, labels: Array) -> None:
+        """An equal pair gives two edges, with the target 0 in each direction: together they cost its gap²."""
+        self.rows = np.require(rows, np.float32, ["C", "W"])
+        ties = np.flatnonzero(labels == EQUAL)
+        self.sources = np.concatenate([np.arange(len(index)), ties])  # each edge's pair
+        self.targets = (labels != EQUAL)[self.sources].astype(float)
+        self.edges = index.astype(np.uint32).take(self.sources, axis=0)
+        turned = np.concatenate([np.flatnonzero(labels == LESS), np.arange(len(index), len(self.edges))])
+        self.edges[turned] = self.edges[turned, ::-1]
         self._squares = np.einsum("ij,ij->j", self.rows, self.rows).astype(float) / len(self.rows)
 
     @classmethod
-    def of_pairs(cls, ordered: Pairs) -> "RankingProblem":
-        """From compact pairs that are listed winner first."""
-        if len(ordered) >= len(ordered.items):
-            return cls(centred(ordered.items), ordered.index)
+    def of_pairs(cls, pairs: Pairs, labels: Array | None = None) -> "RankingProblem":
+        """From compact pairs. Without labels, they are listed winner first."""
+        labels = np.ones(len(pairs), np.int8) if labels is None else labels
+        if len(pairs) >= len(pairs.items):
+            return cls(centred(pairs.items), pairs.index, labels)
         # With fewer pairs than images, their differences are the smaller matrix.
-        rows = np.zeros((len(ordered) + 1, ordered.items.shape[1]), np.float32)
-        for part in blocks(len(ordered), rows.shape[1], 2**16):
-            winners, losers = ordered.index[part].T
-            np.subtract(
-                ordered.items[winners], ordered.items[losers], out=rows[:-1][part], casting="same_kind"
-            )
-        return cls.against_origin(rows, np.arange(len(ordered)), np.ones(len(ordered)))
+        rows = np.zeros((len(pairs) + 1, pairs.items.shape[1]), np.float32)
+        for part in blocks(len(pairs), rows.shape[1], 2**16):
+            first, second = pairs.index[part].T
+            np.subtract(pairs.items[first], pairs.items[second], out=rows[:-1][part], casting="same_kind")
+        return cls.against_origin(rows, np.arange(len(pairs)), labels)
 
     @classmethod
-    def against_origin(cls, rows: Array, chosen: Array, signs: Array) -> "RankingProblem":
-        """Classification: each chosen row beats the last row, which is zero, or loses to it."""
-        edges = np.column_stack([chosen, np.full(len(chosen), len(rows) - 1)])
-        return cls(rows, np.where(signs[:, None] > 0, edges, edges[:, ::-1]))
+    def against_origin(cls, rows: Array, chosen: Array, labels: Array) -> "RankingProblem":
+        """Classification: each chosen row is compared with the last row, which is zero."""
+        return cls(rows, np.column_stack([chosen, np.full(len(chosen), len(rows) - 1)]), labels)
 
-    def subset(self, edges: Array) -> "RankingProblem":
-        """Some of the edges, on the same rows."""
-        other = object.__new__(RankingProblem)
-        other.rows, other.edges, other._squares = self.rows, self.edges[edges], self._squares
+    def subset(self, pairs: Array, ordered_only: bool = False) -> "RankingProblem":
+        """Some of the pairs, on the same rows."""
+        wanted = np.zeros(len(self.sources), bool)
+        wanted[pairs] = True
+        kept = np.flatnonzero(wanted[self.sources] & (self.targets >= ordered_only))
+        other = copy.copy(self)
+        other.sources, other.targets, other.edges = (
+            self.sources[kept],
+            self.targets[kept],
+            self.edges.take(kept, axis=0),
+        )
         return other
 
     def typical_squared_length(self) -> float:
@@ -57,7 +70,7 @@ class RankingProblem:
     def solve(self, C: float, start: Array | None = None, tolerance: float = 1e-6) -> Array:
         """The weights. It stops when a Newton step gains less than `tolerance` of the objective."""
         w = np.zeros(self.rows.shape[1]) if start is None else start.copy()
-        slack = 1 - self.margins(w)
+        slack = self.targets.copy() if start is None else self.targets - self.margins(w)
         for _ in range(_MAX_NEWTON_STEPS):
             active, active_slack = _inside_margin(self.edges, slack)
             descent = 2 * C * _pull(self.rows, active, active_slack) - w
@@ -66,7 +79,7 @@ class RankingProblem:
             diagonal = 1 + 0.02 * C * len(active) * self._squares
             direction = self._newton_direction(active, 2 * C, descent, diagonal)
             change = self.margins(direction)
-            step = _line_search(slack, change, 2 * C, w @ direction, direction @ direction)
+            step = _line_search(slack, change, 2 * C, float(w @ direction), float(direction @ direction))
             w += step * direction
             slack -= step * change
             if descent @ direction <= 2 * tolerance * objective:
@@ -82,9 +95,9 @@ class RankingProblem:
             if energy <= 0:
                 break
             curved = search + weight * _pull(self.rows, active, _gaps(self.rows, active, search))
-            length = energy / (search @ curved)
+            length = float(energy / (search @ curved))
             direction += length * search
-            gained += length * energy
+            gained += length * float(energy)
             if iteration * length * energy < 0.1 * gained:
                 break
             residual -= length * curved

@@ -9,9 +9,7 @@ from vcbench import Array, LimitError, Pairs
 from vcbench_methods.linalg import MAX_SIDE, blocks
 
 
-def fit_ridges(
-    featurizer: Any, by_class: list[Pairs], code: Array, C: float, intercept: bool
-) -> tuple[Array, Array]:
+def fit_ridges(featurizer: Any, by_class: list[Pairs], code: Array, C: float, intercept: bool) -> tuple[Array, Array]:
     """Weights and biases for each row of `code`, whose +1 and -1 classes get the targets 1 and 0.
 
     Every regression's normal equations are sums of the classes' moments, so each pair is read once.
@@ -19,9 +17,7 @@ def fit_ridges(
     sample = featurizer.transform(max(by_class, key=len)[:16])
     width = sample.shape[1]
     if width > MAX_SIDE:
-        raise LimitError(
-            f"Ridge regression takes {MAX_SIDE:,} numbers per pair at most, not {width:,}. Set pca."
-        )
+        raise LimitError(f"Ridge regression takes {MAX_SIDE:,} numbers per pair at most, not {width:,}. Set pca.")
     # Moments about a typical pair lose no digits to a large mean.
     origin = sample.mean(axis=0, dtype=float) if intercept else np.zeros(width)
     counts = np.array([len(pairs) for pairs in by_class])

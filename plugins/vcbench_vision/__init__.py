@@ -12,4 +12,18 @@ def vcbench_image_features() -> dict[str, Spec]:
             "Oliva and Torralba, IJCV 2001",
             revision="1",
         ),
+        "dinov2": Spec(
+            "vcbench_vision.deep:Transformer",
+            "Frozen DINOv2 (needs the `deep` extra)",
+            "Oquab et al., TMLR 2024",
+            {"model": "facebook/dinov2-small"},
+            revision="1",
+        ),
+        "siglip": Spec(
+            "vcbench_vision.deep:Transformer",
+            "Frozen SigLIP (needs the `deep` extra)",
+            "Zhai et al., ICCV 2023",
+            {"model": "google/siglip-base-patch16-224", "grid": 1},
+            revision="1",
+        ),
     }

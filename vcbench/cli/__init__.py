@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from vcbench.cli import benchmark, listing
+from vcbench.cli import authoring, benchmark, judgements, listing, papers, reporting
 from vcbench.errors import InputError, LimitError
 
 app = typer.Typer(
@@ -20,6 +20,15 @@ app = typer.Typer(
 )
 app.command("compare")(benchmark.compare)
 app.command("list")(listing.list_plugins)
+app.command("report")(reporting.report)
+app.command("fetch")(papers.fetch)
+app.command("reproduce")(papers.reproduce)
+app.command("new-plugin")(authoring.new_plugin)
+app.command("check")(authoring.check)
+app.command("inspect")(judgements.inspect)
+app.command("rank")(judgements.rank)
+app.command("predict")(judgements.predict)
+app.command("explain")(judgements.explain)
 
 
 def _print_version(wanted: bool) -> None:
@@ -32,9 +41,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     pass
 

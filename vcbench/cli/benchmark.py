@@ -1,30 +1,34 @@
 """`vcbench compare`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Exit, Option
 
-from vcbench.cli.options import Jobs, Out, Plugins, Repeats, Scheduler, Seed, Timeout
+from vcbench.cli.options import (
+    Attributes,
+    Jobs,
+    Out,
+    Plugins,
+    Repeats,
+    Scheduler,
+    Seed,
+    Timeout,
+    with_folder_options,
+)
 from vcbench.errors import InputError
 
 Names = list[str] | None
 
 
+@with_folder_options
 def compare(
-    everything: Annotated[
-        bool, Option("--all", help="Every method, on every data set that is on disk.")
-    ] = False,
-    datasets: Annotated[
-        Names, Option("--dataset", "-d", metavar="NAME", help="A data set, or a folder.")
-    ] = None,
-    methods: Annotated[
-        Names, Option("--method", "-m", metavar="NAME[K=V]", help="Default: a fast few.")
-    ] = None,
-    tasks: Annotated[
-        Names, Option("--task", metavar="TASK", help="ordered or three-way. Default: both.")
-    ] = None,
-    attributes: Annotated[Names, Option("--attribute", metavar="NAME", help="Default: all.")] = None,
+    layout: dict[str, Any],
+    everything: Annotated[bool, Option("--all", help="Every method, on every data set that is on disk.")] = False,
+    datasets: Annotated[Names, Option("--dataset", "-d", metavar="NAME", help="A data set, or a folder.")] = None,
+    methods: Annotated[Names, Option("--method", "-m", metavar="NAME[K=V]", help="Default: a fast few.")] = None,
+    tasks: Annotated[Names, Option("--task", metavar="TASK", help="ordered or three-way. Default: both.")] = None,
+    attributes: Attributes = None,
     features: Annotated[Names, Option(metavar="NAME", help="Image features; a+b joins two.")] = None,
     splits: Annotated[
         Names, Option("--split", metavar="SPLIT", help="paper, unseen-images or unseen-categories.")
@@ -37,13 +41,9 @@ def compare(
     jobs: Jobs = None,
     timeout: Timeout = None,
     scheduler: Scheduler = None,
-    shard: Annotated[
-        str, Option(metavar="I/N", help="Run the I-th of N parts, for `report` to merge.")
-    ] = "1/1",
+    shard: Annotated[str, Option(metavar="I/N", help="Run the I-th of N parts, for `report` to merge.")] = "1/1",
     force: Annotated[bool, Option("--force", help="Run stored jobs again.")] = False,
-    debug: Annotated[
-        bool, Option("--debug", help="Run in this process; an error opens the debugger.")
-    ] = False,
+    debug: Annotated[bool, Option("--debug", help="Run in this process; an error opens the debugger.")] = False,
 ) -> None:
     """Run methods on data sets, and print a leaderboard for each.
 
@@ -53,16 +53,16 @@ def compare(
       vcbench compare --all
       vcbench compare -d pubfig -m global -m 'fg-local-pair[k=50]' --task ordered
       vcbench compare -d shapes -m my-method --plugin my_method.py
+      vcbench compare -d my-study --labels more=1,less=2
     """
-    from vcbench.console import remark
+    from vcbench.registry import load_plugins
     from vcbench.report.terminal import print_boards
-    from vcbench.report.words import count
     from vcbench.run.comparison import run_comparison
-    from vcbench.run.recap import recap_failures
+    from vcbench.run.recap import recap, resumable
     from vcbench.run.request import Request
+    from vcbench.sources import with_sources
 
     request = Request(
-        datasets=tuple(datasets or ()),
         methods=tuple(methods or ()),
         everything=everything,
         tasks=tuple(tasks or ()),
@@ -80,20 +80,14 @@ def compare(
         force=force,
         debug=debug,
     )
-    try:
-        comparison = run_comparison(request, out)
-    except KeyboardInterrupt:
-        remark("Interrupted. Finished jobs are saved; run the same command to resume.")
-        raise Exit(130) from None
+    with resumable(), load_plugins(request.plugins).active() as registry:
+        comparison = run_comparison(with_sources(request, datasets or (), layout), out, registry)
     tally = comparison.tally
     if request.shard[1] == 1:
         print_boards(comparison.boards)
     else:
         tally.notes.append(f"This is shard {shard}. Merge all of them with `vcbench report DIR...`.")
-    for note in dict.fromkeys(tally.notes):
-        remark(note, "yellow")
-    remark(f"Ran {count(tally.ran, 'job')} and reused {tally.reused:,}. Scores are in {out / 'results.csv'}.")
-    recap_failures(tally)
+    recap(tally, out)
     raise Exit(1 if tally.failures else 0)
 
 

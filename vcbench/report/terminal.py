@@ -10,9 +10,7 @@ from vcbench.results.ranks import standings
 def print_boards(boards: list[Board]) -> None:
     for board in boards:
         _print_board(board)
-    stdout.print(
-        "Scores are % and means over attributes; times are for one fit and one test draw.", style="dim"
-    )
+    stdout.print("Scores are % and means over attributes; times are for one fit and one test draw.", style="dim")
     stdout.print(words.TIE_NOTE, style="dim")
 
 
@@ -44,18 +42,16 @@ def _print_board(board: Board) -> None:
             *map(duration, (result.fit_seconds, result.predict_seconds, result.seconds_per_pair)),
             style="bold" if each.rank == 1 else None,
         )
-    unranked = [row for row in board.rows if row.problems]
-    for row in unranked:
-        grid.add_row("-", plain(row.method), *["-"] * len(numbers), style="dim")
+    for row in board.rows:
+        if row.problems:
+            grid.add_row("-", plain(row.method), row.worst_problem().status, style="dim")
 
     stdout.print(plain(words.title(board)), style="bold cyan")
     stdout.print(words.extent(board), style="dim")
     stdout.print(grid)
-    notes = [f"{row.method}: {words.trouble(row)}" for row in unranked]
-    if any(words.is_mute(board, each.row) for each in ranked):
-        notes.append('* cannot say "equal".')
+    notes = words.footnotes(board)
     if seconds := max(row.extraction_seconds for row in board.rows):
         notes.append(f"Extracting the features took {duration(seconds)}, once for all methods.")
-    for note in filter(None, [*notes, board.caveat]):
+    for note in notes:
         stdout.print(plain(note), style="dim")
     stdout.print()

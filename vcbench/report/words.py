@@ -5,6 +5,7 @@ from statistics import fmean
 
 from vcbench.results.board import Board, Row
 
+METRIC_NAMES = {"accuracy": "accuracy", "maa": "maA"}
 TIE_NOTE = "1= marks methods that a paired test (Holm, 5%) cannot tell from the best."
 
 
@@ -37,10 +38,17 @@ def extent(board: Board) -> str:
         round(fmean(getattr(each, name) for each in sizes))
         for name in ("train_pairs", "test_pairs", "crossing_pairs", "repeats")
     )
-    return (
-        f"{count(len(board.attributes), 'attribute')}, {count(repeats, 'repeat')}. "
-        f"Pairs in each: {train:,} trained on, {test:,} tested, {crossing:,} left out."
+    agreements = [each.agreement for each in sizes if each.agreement is not None]
+    text = (
+        f"{count(len(board.attributes), 'attribute')} × {count(repeats, 'repeat')}: "
+        f"{train:,} {'votes' if agreements else 'pairs'} trained on, {test:,} tested, {crossing:,} left out."
     )
+    if agreements:
+        ceiling = fmean(each.ceiling or 1.0 for each in sizes)
+        text += (
+            f" The judges' agreement is {percent(fmean(agreements))}%; the ceiling on accuracy is {percent(ceiling)}%."
+        )
+    return text
 
 
 def trouble(row: Row) -> str:
@@ -48,10 +56,19 @@ def trouble(row: Row) -> str:
     statuses = Counter(problem.status for problem in row.problems)
     total = len(row.problems) + len(row.results)
     where = ", ".join(f"{status} in {number}" for status, number in statuses.items())
-    first = min(row.problems, key=lambda problem: problem.status in ("missing", "skipped"))
+    first = row.worst_problem()
     return f"{where} of {count(total, 'attribute')} ({first.attribute}: {first.cause})"
 
 
 def is_mute(board: Board, row: Row) -> bool:
     """It is asked about equal pairs, and cannot say so."""
     return board.key.task == "three-way" and not row.says_equal and bool(row.results)
+
+
+def footnotes(board: Board) -> list[str]:
+    notes = [f"{row.method}: {trouble(row)}" for row in board.rows if row.problems]
+    if any(is_mute(board, row) for row in board.rows):
+        notes.append('* cannot say "equal".')
+    if len({hardware for row in board.rows for hardware in row.hardware}) > 1:
+        notes.append("The times come from different machines.")
+    return [*notes, board.caveat] if board.caveat else notes

@@ -82,6 +82,11 @@ class Row:
             return self.results.get(attribute)
         return None if self.problems else Result.mean(list(self.results.values()))
 
+    def worst_problem(self, attribute: str | None = None) -> Problem:
+        """A failure, if there is one."""
+        problems = (problem for problem in self.problems if attribute in (None, problem.attribute))
+        return min(problems, key=lambda problem: problem.status in ("missing", "skipped"))
+
 
 @dataclass(frozen=True)
 class Sizes:
@@ -93,6 +98,8 @@ class Sizes:
     crossing_pairs: int = 0
     units: int = 0  # independent ones among all its test pairs
     pairs: str = ""  # a digest of its splits
+    agreement: float | None = None  # among the votes on its test pairs, where some have several
+    ceiling: float | None = None
 
 
 @dataclass
@@ -110,3 +117,6 @@ class Board:
 
     def n_units(self, attribute: str | None = None) -> int:
         return self.units if attribute is None else self.attributes[attribute].units
+
+    def result_of(self, method: str, attribute: str | None = None) -> Result | None:
+        return next((row.result(attribute) for row in self.rows if row.method == method), None)

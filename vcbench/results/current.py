@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from vcbench.pairs import Array
+from vcbench.results.board import Board
 from vcbench.results.records import BoardKey, Draw, Entrant, JobRecord
 from vcbench.results.store import Store
 
@@ -37,6 +38,16 @@ class StoredBoard:
                 if splits.setdefault(draw.repeat, draw.pairs) == draw.pairs:
                     cells.setdefault((draw.repeat, job.entrant.method, job.refit), Cell(job, draw))
         return [cells[place] for place in sorted(cells)]
+
+    def answers(self, method: str, within: Board) -> dict[tuple[str, int], Cell]:
+        """One method's good results, by attribute and repeat, as far as a summary of this board reaches."""
+        return {
+            (attribute, cell.draw.repeat): cell
+            for attribute, sizes in within.attributes.items()
+            for cell in self.cells(attribute)
+            if (cell.job.entrant.method, cell.job.status, cell.job.refit) == (method, "ok", 0)
+            and cell.draw.repeat < sizes.repeats
+        }
 
 
 def stored_boards(stores: Sequence[Store]) -> Iterator[StoredBoard]:

@@ -35,15 +35,11 @@ def gather(sources: Sequence[Path]) -> list[Board]:
             continue
         file = source / summary_file.FILE_NAME if source.is_dir() else source
         if not file.is_file():
-            raise InputError(
-                f"{source} holds no results: no {store.FILE_NAME} and no {summary_file.FILE_NAME}."
-            )
+            raise InputError(f"{source} holds no results: no {store.FILE_NAME} and no {summary_file.FILE_NAME}.")
         for board in summary_file.load_boards(file):
             for row in board.rows:
                 row.committed = beside_a_run
-            twin = next(
-                (each for each in boards if (each.key, each.splits) == (board.key, board.splits)), None
-            )
+            twin = next((each for each in boards if (each.key, each.splits) == (board.key, board.splits)), None)
             if twin is None:
                 boards.append(board)
             else:

@@ -36,9 +36,7 @@ def standings(board: Board, metric: str = "accuracy", attribute: str | None = No
     for (row, result), is_first in zip(scored, first, strict=True):
         score, changes = result.score(metric)
         rank = 1 if is_first else 1 + sum(other.score(metric)[0] > score + 1e-12 for _, other in scored)
-        table.append(
-            Standing(row, result, score, *interval(score, changes, units), rank, is_first and sum(first) > 1)
-        )
+        table.append(Standing(row, result, score, *interval(score, changes, units), rank, is_first and sum(first) > 1))
     return table
 
 

@@ -127,9 +127,7 @@ class Store:
                 )
                 for draw in job.draws:
                     arrays = (draw.images, draw.labels, draw.predictions, draw.margins)
-                    blobs = (
-                        array.astype(kind).tobytes() for array, kind in zip(arrays, _ARRAY_TYPES, strict=True)
-                    )
+                    blobs = (array.astype(kind).tobytes() for array, kind in zip(arrays, _ARRAY_TYPES, strict=True))
                     row = (job.key, draw.repeat, draw.pairs, *blobs, draw.seconds)
                     db.execute("INSERT OR REPLACE INTO draws VALUES (?, ?, ?, ?, ?, ?, ?, ?)", row)
 
@@ -149,10 +147,7 @@ class Store:
 
     def entrants(self) -> dict[str, Entrant]:
         with self._explained():
-            bodies = {
-                key: json.loads(body)
-                for key, body in self._db.execute("SELECT * FROM entrants ORDER BY rowid")
-            }
+            bodies = {key: json.loads(body) for key, body in self._db.execute("SELECT * FROM entrants ORDER BY rowid")}
         return {key: Entrant(**body | {"board": BoardKey(*body["board"])}) for key, body in bodies.items()}
 
     def units(self, dataset: str) -> Array:
@@ -167,9 +162,7 @@ class Store:
             parse = cache(json.loads)  # Thousands of jobs share a few.
             return [
                 JobRecord(key, entrants[entrant], *middle, parse(code), machines[machine], used_at, [])  # type: ignore[call-arg]
-                for key, entrant, *middle, code, machine, used_at in db.execute(
-                    "SELECT * FROM jobs ORDER BY rowid"
-                )
+                for key, entrant, *middle, code, machine, used_at in db.execute("SELECT * FROM jobs ORDER BY rowid")
             ]
 
     def draws(self, job: str) -> list[Draw]:
@@ -190,6 +183,4 @@ def claim_folder(folder: Path, marker: str = FILE_NAME) -> None:
     except OSError as error:
         raise InputError(f"Cannot use {folder} as a folder of results: {error.strerror}.") from error
     if names and not (folder / marker).exists():
-        raise InputError(
-            f"{folder} holds other things, such as {names[0]}. Choose an empty or new folder with --out."
-        )
+        raise InputError(f"{folder} holds other things, such as {names[0]}. Choose an empty or new folder with --out.")

@@ -10,6 +10,7 @@ import numpy as np
 from vcbench.hashing import digest
 from vcbench.pairs import Array
 from vcbench.results import scores
+from vcbench.results.agreement import Tallies
 from vcbench.results.board import Board, Problem, Result, Row, Sizes
 from vcbench.results.current import Cell, StoredBoard
 from vcbench.results.resampling import resample
@@ -53,9 +54,7 @@ def summarise(stored: StoredBoard, repeats: Mapping[str, int] | None = None) -> 
         attributes[attribute] = _sizes(count, one_per_repeat, units)
         if complete:
             changes = resample(units, np.concatenate([_influence(each) for each in complete.values()]))
-            for (method, own), own_changes in zip(
-                complete.items(), np.split(changes, len(complete)), strict=True
-            ):
+            for (method, own), own_changes in zip(complete.items(), np.split(changes, len(complete)), strict=True):
                 rows[method].results[attribute] = _result(own, own_changes)
     caveat = next(iter(stored.entrants.values())).caveat
     return Board(stored.key, caveat, int(tested.sum()), attributes, list(rows.values()))
@@ -72,13 +71,13 @@ def _problem(attribute: str, cells: list[Cell], expected: int) -> Problem | None
         job = min(unwell, key=lambda job: job.status == "skipped")
         return Problem(attribute, job.status, job.cause)
     if len(cells) < expected:
-        return Problem(
-            attribute, "missing", f"{expected - len(cells)} of {expected} test draws were not run."
-        )
+        return Problem(attribute, "missing", f"{expected - len(cells)} of {expected} test draws were not run.")
     return None
 
 
 def _sizes(repeats: int, cells: list[Cell], units: Array) -> Sizes:
+    tallies = [Tallies.of(cell.draw.images, cell.draw.labels) for cell in cells]
+    agreements = [share for each in tallies if (share := each.agreement) is not None]
     return Sizes(
         repeats,
         round(fmean(cell.job.train_pairs for cell in cells)),
@@ -86,6 +85,8 @@ def _sizes(repeats: int, cells: list[Cell], units: Array) -> Sizes:
         round(fmean(cell.job.crossing_pairs for cell in cells)),
         int(np.count_nonzero(np.bincount(units.ravel()))),
         digest([cell.draw.pairs for cell in cells]),
+        fmean(agreements) if agreements else None,
+        fmean(each.ceiling for each in tallies) if agreements else None,
     )
 
 

@@ -2,7 +2,7 @@
 
 import base64
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -66,15 +66,13 @@ def _decode_changes(step: float, text: str) -> Array:
 
 def _decode_result(result: dict[str, Any]) -> Result:
     changes = np.array([[_decode_changes(*each) for each in metric] for metric in result["changes"]])
-    return Result(**result | {"confusion": np.array(result["confusion"]), "changes": changes})
+    return replace(Result(**result), confusion=np.array(result["confusion"]), changes=changes)
 
 
 def _decode_board(board: dict[str, Any]) -> Board:
     rows = []
     for row in board["rows"]:
         results = {name: _decode_result(result) for name, result in row["results"].items()}
-        rows.append(
-            Row(**row | {"results": results, "problems": [Problem(**each) for each in row["problems"]]})
-        )
+        rows.append(Row(**row | {"results": results, "problems": [Problem(**each) for each in row["problems"]]}))
     attributes = {name: Sizes(**sizes) for name, sizes in board["attributes"].items()}
     return Board(BoardKey(**board["key"]), board["caveat"], board["units"], attributes, rows)

@@ -45,9 +45,7 @@ class Station(WorkerPlugin):
 
 
 class Cluster:
-    def __init__(
-        self, address: str, plugins: Plugins, shelf: Shelf, registry: Registry, needed: list[str]
-    ) -> None:
+    def __init__(self, address: str, plugins: Plugins, shelf: Shelf, registry: Registry, needed: list[str]) -> None:
         """`needed` are the ids of installed entries that the workers must have, with the same code."""
         try:
             self._client = Client(address, timeout=15, set_as_default=False)
@@ -119,11 +117,7 @@ def _sources(registry: Registry) -> list[dict[str, bytes]]:
     """For each plugin file, itself and its helper modules."""
     keys = CodeKeys(registry)
     return [
-        {
-            name: path.read_bytes()
-            for name, path in keys.files({file}).items()
-            if path.is_relative_to(file.parent)
-        }
+        {name: path.read_bytes() for name, path in keys.files({file}).items() if path.is_relative_to(file.parent)}
         for file in registry.files
     ]
 

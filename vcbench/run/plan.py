@@ -1,6 +1,6 @@
 """From a request to jobs. All names are checked, and all features extracted, before any job starts."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 
@@ -26,26 +26,26 @@ class Arena:
 
     def splitters(self) -> Iterator[Splitter]:
         for attribute in self.attributes:
-            yield Splitter(
-                self.dataset, attribute, self.key.task, self.key.split, self.key.seed, self.repeats
-            )
+            yield Splitter(self.dataset, attribute, self.key.task, self.key.split, self.key.seed, self.repeats)
 
 
 def plan_arenas(request: Request, notes: list[str]) -> list[Arena]:
     """`notes` gains a line for each thing that was left out."""
-    datasets = _load_datasets(request, notes)
+    if not request.datasets and not request.everything:
+        raise InputError("Name a data set with -d, or pass --all. `vcbench list` shows the choices.")
+    selectors = request.datasets or current_registry().names("datasets")
+    datasets = load_datasets(selectors, notes, bool(request.datasets), request.loaded)
     known = {attribute for dataset in datasets.values() for attribute in dataset.attributes}
     for attribute in request.attributes:
         if attribute not in known:
             raise unknown("attribute", attribute, known)
 
-    chosen, reasons = [], []
+    chosen = []
+    reasons: list[str] = []
     for name, dataset in datasets.items():
         attributes = [each for each in dataset.attributes if each in (request.attributes or known)]
         tasks = _supported(name, "task", request.tasks or tuple(dataset.tasks), dataset.tasks, reasons)
-        splits = _supported(
-            name, "split", request.splits or tuple(dataset.splits[:1]), dataset.splits, reasons
-        )
+        splits = _supported(name, "split", request.splits or tuple(dataset.splits[:1]), dataset.splits, reasons)
         if not attributes:
             reasons.append(f"{name} has none of the chosen attributes.")
         elif tasks and splits:
@@ -69,26 +69,25 @@ def plan_arenas(request: Request, notes: list[str]) -> list[Arena]:
     return arenas
 
 
-def _supported(
-    dataset: str, what: str, wanted: tuple[str, ...], valid: list[str], reasons: list[str]
-) -> list[str]:
-    reasons += [
-        f"{dataset} has no {name} {what} (it has {', '.join(valid)})." for name in wanted if name not in valid
-    ]
+def _supported(dataset: str, what: str, wanted: tuple[str, ...], valid: list[str], reasons: list[str]) -> list[str]:
+    reasons += [f"{dataset} has no {name} {what} (it has {', '.join(valid)})." for name in wanted if name not in valid]
     return [name for name in valid if name in wanted]
 
 
-def _load_datasets(request: Request, notes: list[str]) -> dict[str, Dataset]:
+def load_datasets(
+    selectors: Iterable[str], notes: list[str], required: bool, loaded: Mapping[str, Dataset] | None = None
+) -> dict[str, Dataset]:
+    """One that cannot be loaded is an error if `required`, and otherwise a line in `notes`."""
     datasets = {}
-    for text in request.datasets or current_registry().names("datasets"):
-        if text in request.loaded:
-            datasets[text] = request.loaded[text]
+    for text in selectors:
+        if loaded and text in loaded:
+            datasets[text] = loaded[text]
             continue
         label = select("datasets", text)[1].label
         try:
             datasets[label] = _load(text)
         except InputError as error:
-            if request.datasets:
+            if required:
                 raise
             notes.append(f"Left out: {error}")
     return datasets

@@ -77,9 +77,7 @@ def rehearse(method: Method, dtype: str) -> None:
     index = rng.choice(np.column_stack(np.triu_indices(60, 1)), 400, replace=False)
     labels = np.sign(np.subtract(*np.rint(arrays["features"][index, 0]).T))
     if method.pixels:
-        arrays["content"], arrays["spans"] = LazyImages.pack(
-            rng.integers(0, 256, (60, 32, 32, 3), np.uint8)
-        ).arrays()
+        arrays["content"], arrays["spans"] = LazyImages.pack(rng.integers(0, 256, (60, 32, 32, 3), np.uint8)).arrays()
     items = np.arange(60)
     images = ("content", "spans") if method.pixels else ()
     job = Job(

@@ -28,9 +28,7 @@ class Request:
     seed: int = 0
     refits: int = 1
     plugins: tuple[Path, ...] = ()
-    loaded: Mapping[str, Dataset] = field(
-        default_factory=dict
-    )  # data sets of `datasets` that need no look-up
+    loaded: Mapping[str, Dataset] = field(default_factory=dict)  # data sets of `datasets` that need no look-up
     estimators: Mapping[str, Any] = field(default_factory=dict)  # likewise for `methods`
     # The options that select each loaded data set on the command line, where its name does not.
     dataset_options: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -53,8 +51,6 @@ class Request:
                 raise InputError(f"--{name} must be above 0, not {number}.")
         if not 1 <= self.shard[0] <= self.shard[1]:
             raise InputError("--shard must be I/N, with I from 1 to N.")
-        if not self.datasets and not self.everything:
-            raise InputError("Name a data set with -d, or pass --all. `vcbench list` shows the choices.")
 
     def command(self, dataset: str, features: str, task: str, split: str, method: str) -> str:
         """The command that runs one method on one board."""

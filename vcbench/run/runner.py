@@ -53,6 +53,10 @@ class Tally:
     failures: list[Failure] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
+    def add(self, other: "Tally") -> None:
+        for name, value in vars(other).items():
+            setattr(self, name, getattr(self, name) + value)
+
 
 @dataclass(frozen=True)
 class Ticket:
@@ -83,8 +87,7 @@ class _Run:
         self.images: dict[str, tuple[str, ...]] = {}
         self.shelf = Shelf(Path(resources.enter_context(tempfile.TemporaryDirectory(prefix="vcbench-"))))
         self.heats = [
-            (arena, [(each, self._entrant(arena, each)) for each in self._able(arena)])
-            for arena in self.arenas
+            (arena, [(each, self._entrant(arena, each)) for each in self._able(arena)]) for arena in self.arenas
         ]
         self.tally.entrants = [entrant for _, entries in self.heats for _, entrant in entries]
         if not self.tally.entrants:
@@ -96,9 +99,7 @@ class _Run:
         for contender in self.contenders:
             name, dataset = arena.key.dataset, arena.dataset
             if contender.method.pixels and dataset.images is None:
-                self.tally.notes.append(
-                    f"Left out: {contender.method.selector} needs images, and {name} has none."
-                )
+                self.tally.notes.append(f"Left out: {contender.method.selector} needs images, and {name} has none.")
                 continue
             if contender.method.pixels and dataset.images is not None and name not in self.images:
                 self.images[name] = tuple(map(self.shelf.put, LazyImages.pack(dataset.images).arrays()))
@@ -136,9 +137,7 @@ class _Run:
                         samples,
                     )
                     for (contender, entrant), refit in product(entries, range(self.request.refits)):
-                        seed = derive_seed(
-                            "method", arena.key.seed, splitter.attribute, min(fold.tests), refit
-                        )
+                        seed = derive_seed("method", arena.key.seed, splitter.attribute, min(fold.tests), refit)
                         code = (self.code["host"], self.code[contender.entry.id])
                         key = digest(data, self._images(arena, contender), entrant.method, code, refit)
                         yield Ticket(key, arena, contender, entrant, splitter.attribute, fold, refit, seed)
@@ -231,9 +230,7 @@ class _Run:
             log.parent.mkdir(exist_ok=True)
             heading = f"{ticket.entrant.command}\n{ticket.attribute}: {outcome.status}: {outcome.cause}"
             log.write_text(f"{heading}\n\n{outcome.log}", encoding="utf-8")
-            self.tally.failures.append(
-                Failure(ticket.entrant, ticket.attribute, outcome.status, outcome.cause, log)
-            )
+            self.tally.failures.append(Failure(ticket.entrant, ticket.attribute, outcome.status, outcome.cause, log))
         fold = ticket.fold
         answers = outcome.answers or [_NO_ANSWER] * len(fold.tests)
         draws = [

@@ -54,7 +54,7 @@ class Slot:
         """The function's result, or an `Outcome` that says how the worker ended."""
         if self._pool is None:
             initargs = (self._plugins, self._shelf, self._log)
-            self._pool = ProcessPool(1, 0, worker.start, initargs, self._context)  # type: ignore[arg-type]
+            self._pool = ProcessPool(1, 0, worker.start, initargs, self._context)
         try:
             self._pending = self._pool.schedule(function, arguments, timeout=timeout)
             if self._aborted:
