@@ -2,6 +2,7 @@
 
 import ast
 import site
+import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from importlib.util import cache_from_source, find_spec
@@ -26,11 +27,16 @@ class CodeKeys:
     def __init__(self, registry: Registry) -> None:
         self._methods = [entry for kind in _METHOD_KINDS for entry in registry.entries(kind)]
         self._plugin_packages = {entry.plugin.module.partition(".")[0] for entry in self._methods}
-        self._libraries = {Path(folder) for folder in [*site.getsitepackages(), site.getusersitepackages()]}
+        self._libraries = {
+            Path(folder)
+            for folder in [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
+        }
         self._keys: dict[frozenset[Path], str] = {}
 
     def __getitem__(self, entry: Entry) -> str:
-        roots = _roots(entry)
+        return self._key(_roots(entry))
+
+    def _key(self, roots: frozenset[Path]) -> str:
         if roots not in self._keys:
             files = self.files(roots)
             self._keys[roots] = digest(*(part for name in sorted(files) for part in (name, _content(files[name]))))
@@ -41,6 +47,16 @@ class CodeKeys:
     def of_methods(self) -> dict[str, str]:
         """The key of everything that a job may look up, by entry id."""
         return {entry.id: self[entry] for entry in self._methods}
+
+    def of_modules(self, modules: Iterable[str]) -> str:
+        """The key of those that are the user's own or a plugin's. A library's code is not a method's."""
+        roots = {
+            root
+            for module in modules
+            for root in _locate(module)
+            if root.stem in self._plugin_packages or not any(map(root.is_relative_to, self._libraries))
+        }
+        return self._key(frozenset(roots))
 
     def files(self, roots: Iterable[Path]) -> dict[str, Path]:
         """By relative name: these packages or files, and what they import from beside them or other plugins."""
@@ -72,7 +88,11 @@ def _locate(module: str) -> list[Path]:
     spec = find_spec(module.partition(".")[0]) if module else None
     if spec is None:
         return []
-    return [Path(place) for place in spec.submodule_search_locations or [spec.origin or ""] if place]
+    return [
+        Path(place)
+        for place in spec.submodule_search_locations or [spec.has_location and spec.origin]
+        if isinstance(place, str)
+    ]
 
 
 def _files_under(root: Path) -> Iterator[Path]:

@@ -15,6 +15,7 @@ from vcbench_methods.linear import cross_validate, image_folds
 from vcbench_methods.ranksvm import RankingProblem
 
 _PAIRS_PER_IMAGE_FOR_LEVELS = 3  # with fewer, an image's level cannot be inferred
+_MOST_IMAGES_FOR_A_CHOICE = 1024  # whitening pays where images are few, and doubles the work
 _CALIBRATION_PAIRS = 1000  # from each fold
 
 
@@ -47,6 +48,7 @@ class Blend(ProbabilisticComparator):
         levels: int = 12,
         equal_pairs: bool = True,
         varying_ties: bool = True,
+        whiten: bool | str = "auto",
         width: float = 0.5,
         landmarks: int = 2048,
         random_state: int | None = 0,
@@ -55,6 +57,7 @@ class Blend(ProbabilisticComparator):
         self.levels = levels
         self.equal_pairs = equal_pairs
         self.varying_ties = varying_ties
+        self.whiten = whiten
         self.width = width
         self.landmarks = landmarks
         self.random_state = random_state
@@ -63,38 +66,55 @@ class Blend(ProbabilisticComparator):
         for name in ("ranker", "equal_pairs", "varying_ties"):
             require_choice(name, getattr(self, name), True, False)
         require_positive("levels", self.levels, whole=True, zero=self.ranker)
+        require_choice("whiten", self.whiten, "auto", True, False)
         require_positive("width", self.width)
         require_positive("landmarks", self.landmarks, whole=True)
 
     def _fit(self, pairs: Pairs, y: Array) -> None:
-        rng = np.random.default_rng(self.random_state)
-        self.map_ = KernelMap(pairs.items, self.width, self.landmarks, rng)
-        pairs = Pairs(self.map_(pairs.items), pairs.index)
-        folds = image_folds(pairs, y, self.random_state)
-        whole = np.arange(len(y))
+        dense = 2 * len(pairs) >= _PAIRS_PER_IMAGE_FOR_LEVELS * len(pairs.items)
+        with_levels = self.levels > 0 and (dense or not self.ranker)
+        self.map_, pairs, levels = self._best_view(pairs, y, with_levels)
+        folds, whole = image_folds(pairs, y, self.random_state), np.arange(len(y))
 
-        rankers: list[Array | None] = [None] * (len(folds) + 1)
+        self.members_ = Members(None, levels)
+        trials = [
+            Members(None, LevelModel(pairs[train].compact(), y[train], self.levels) if with_levels else None)
+            for train, _ in folds
+        ]
         if self.ranker:
             problem = RankingProblem.of_pairs(pairs, y).subset(whole, ordered_only=not self.equal_pairs)
-            C, held_out = cross_validate(problem, folds)
-            rankers = [*held_out, problem.solve(C, held_out[0] if held_out else None, tolerance=1e-4)]
-        dense = 2 * len(pairs) >= _PAIRS_PER_IMAGE_FOR_LEVELS * len(pairs.items)
-        with_levels = self.levels and (dense or not self.ranker)
-        *validated, self.members_ = (
-            Members(ranker, LevelModel(pairs[rows].compact(), y[rows], self.levels) if with_levels else None)
-            for ranker, rows in zip(rankers, [*(train for train, _ in folds), whole], strict=True)
-        )
-
+            C, weights = cross_validate(problem, folds)
+            final = problem.solve(C, weights[0] if weights else None)
+            # More pairs give larger scores. The calibration holds only on the held-out rankers' scale.
+            *spreads, own_spread = (pairs.items @ np.array([*weights, final], np.float32).T).std(axis=0)
+            self.members_.ranker = final * (np.mean(spreads) / own_spread if spreads and own_spread else 1)
+            for trial, own in zip(trials, weights, strict=True):
+                trial.ranker = own
         # With too few images for any fold, the training pairs themselves must do.
-        trials = list(zip(validated, (test for _, test in folds), strict=True)) or [(self.members_, whole)]
-        trials = [(members, rng.permutation(rows)[:_CALIBRATION_PAIRS]) for members, rows in trials]
-        parts = [members.evidence(pairs[rows].compact(), self.varying_ties) for members, rows in trials]
+        self._calibrate(pairs, y, trials or [self.members_], [test for _, test in folds] or [whole])
+
+    def _best_view(self, pairs: Pairs, y: Array, with_levels: bool) -> tuple[KernelMap, Pairs, LevelModel | None]:
+        """The kernel's coordinates, plain or whitened, under which the levels are best predicted."""
+        choose = self.whiten == "auto" and with_levels and len(pairs.items) <= _MOST_IMAGES_FOR_A_CHOICE
+        views = []
+        for whiten in (False, True) if choose else (self.whiten is True,):
+            rng = np.random.default_rng(self.random_state)
+            kernel = KernelMap(pairs.items, self.width * (1 + whiten), self.landmarks, whiten, rng)
+            mapped = Pairs(kernel(pairs.items), pairs.index)
+            views.append((kernel, mapped, LevelModel(mapped, y, self.levels) if with_levels else None))
+        return max(views, key=lambda view: 0 if view[2] is None else view[2].fit)
+
+    def _calibrate(self, pairs: Pairs, y: Array, trials: list[Members], held_out: list[Array]) -> None:
+        rng = np.random.default_rng(self.random_state)
+        samples = [rng.permutation(rows)[:_CALIBRATION_PAIRS] for rows in held_out]
+        parts = [
+            members.evidence(pairs[rows].compact(), self.varying_ties)
+            for members, rows in zip(trials, samples, strict=True)
+        ]
         evidence = Evidence(np.vstack([each.direction for each in parts]), np.vstack([each.sameness for each in parts]))
         n_members = evidence.direction.shape[1]
-        prior = np.zeros(n_members + evidence.sameness.shape[1])
-        prior[:n_members] = 1 / n_members
-        labels = np.concatenate([y[rows] for _, rows in trials])
-        self.weights_ = calibrate(evidence, labels, prior, len(self.classes_) == 3)
+        prior = np.append(np.full(n_members, 1 / n_members), np.zeros(evidence.sameness.shape[1]))
+        self.weights_ = calibrate(evidence, y[np.concatenate(samples)], prior, len(self.classes_) == 3)
 
     def _probabilities(self, pairs: Pairs) -> Array:
         # Each pair is judged in one order and then turned, so a swap mirrors the answer to the last bit.

@@ -26,7 +26,7 @@ class ClusterRanker(Comparator):
 
     def __init__(
         self,
-        clusters: int = 16,
+        clusters: int = 24,
         nearest: int = 3,
         k: int = 400,
         C: float | str = "auto",

@@ -47,6 +47,7 @@ class LevelModel:
             regression.tune(belief)
         self.table = _outcome_table(belief, (self._met @ belief).reshape(3, n, -1))
         self.weights, self.offsets = regression.solve(belief)
+        self.fit = regression.fit  # how well each image's level follows from the other images
         del self._met
 
     def _strengths(self, pairs: Pairs, y: Array) -> Array:
@@ -79,7 +80,7 @@ class _Regression:
 
     def tune(self, targets: Array) -> Array:
         """Choose the settings that best predict each image from the others, and return those logits."""
-        mean, best = targets.mean(axis=0), -np.inf
+        mean, self.fit = targets.mean(axis=0), -np.inf
         projected, squares = self.basis.T @ (targets - mean).astype(np.float32), self.basis**2
         for penalty in _PENALTIES:
             shrink = self.values / (self.values + penalty)
@@ -87,8 +88,8 @@ class _Regression:
             left_out = (self.basis @ (shrink[:, None] * projected) + mean - leverage * targets) / (1 - leverage)
             for sharpness in _SHARPNESSES:
                 fit = np.log((_softmax(sharpness * left_out) * targets).sum(axis=1) + 1e-2).sum()
-                if fit > best:
-                    best, self.penalty, self.sharpness, logits = fit, penalty, sharpness, sharpness * left_out
+                if fit > self.fit:
+                    self.fit, self.penalty, self.sharpness, logits = fit, penalty, sharpness, sharpness * left_out
         return logits
 
     def solve(self, targets: Array) -> tuple[Array, Array]:

@@ -67,7 +67,7 @@ def cross_validate(problem: RankingProblem, folds: Folds) -> tuple[float, list[A
     path = [[np.zeros(problem.rows.shape[1])] * len(folds)]
     qualities: list[float] = []
     for C in _LOSS_WEIGHTS * unit:  # upwards, each solution starting the next
-        path.append([train.solve(C, w, tolerance=1e-2) for train, w in zip(trains, path[-1], strict=True)])
+        path.append([train.solve(C, w, rough=True) for train, w in zip(trains, path[-1], strict=True)])
         qualities.append(sum(soft_hits(test.margins(w)) for test, w in zip(tests, path[-1], strict=True)))
         if len(qualities) - 1 - np.argmax(qualities) >= _PATIENCE:
             break

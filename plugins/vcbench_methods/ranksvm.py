@@ -9,10 +9,12 @@ import copy
 import numpy as np
 
 from vcbench import EQUAL, LESS, Array, Pairs
-from vcbench_methods.compiled import kernel
 from vcbench_methods.linalg import blocks, centred, squared_norms
+from vcbench_methods.svm_kernels import edge_gaps, edge_sum, inside_margin, line_search
 
 _MAX_NEWTON_STEPS = 1000
+_TOLERANCE = 1e-3
+_ROUGH_GAIN, _ROUNDING = 1e-2, 1e-13  # a step that gains less than this share of the objective is the last
 
 
 class RankingProblem:
@@ -22,6 +24,7 @@ class RankingProblem:
         """An equal pair gives two edges, with the target 0 in each direction: together they cost its gap²."""
         self.rows = np.require(rows, np.float32, ["C", "W"])
         ties = np.flatnonzero(labels == EQUAL)
+        self.n_pairs = len(index)
         self.sources = np.concatenate([np.arange(len(index)), ties])  # each edge's pair
         self.targets = (labels != EQUAL)[self.sources].astype(float)
         self.edges = index.astype(np.uint32).take(self.sources, axis=0)
@@ -49,7 +52,7 @@ class RankingProblem:
 
     def subset(self, pairs: Array, ordered_only: bool = False) -> "RankingProblem":
         """Some of the pairs, on the same rows."""
-        wanted = np.zeros(len(self.sources), bool)
+        wanted = np.zeros(self.n_pairs, bool)
         wanted[pairs] = True
         kept = np.flatnonzero(wanted[self.sources] & (self.targets >= ordered_only))
         other = copy.copy(self)
@@ -65,24 +68,26 @@ class RankingProblem:
         return float(squared_norms(self.rows[sample[:, 0]] - self.rows[sample[:, 1]]).mean()) or 1.0
 
     def margins(self, w: Array) -> Array:
-        return _gaps(self.rows, self.edges, w)
+        return edge_gaps(self.rows, self.edges, w)
 
-    def solve(self, C: float, start: Array | None = None, tolerance: float = 1e-6) -> Array:
-        """The weights. It stops when a Newton step gains less than `tolerance` of the objective."""
+    def solve(self, C: float, start: Array | None = None, rough: bool = False) -> Array:
+        """The weights, within 0.1% of the best, or `rough` ones for a search."""
         w = np.zeros(self.rows.shape[1]) if start is None else start.copy()
         slack = self.targets.copy() if start is None else self.targets - self.margins(w)
         for _ in range(_MAX_NEWTON_STEPS):
-            active, active_slack = _inside_margin(self.edges, slack)
-            descent = 2 * C * _pull(self.rows, active, active_slack) - w
+            active, active_slack = inside_margin(self.edges, slack)
+            descent = 2 * C * edge_sum(self.rows, active, active_slack) - w
             objective = w @ w / 2 + C * (active_slack @ active_slack)
+            if descent @ descent <= _TOLERANCE**2 * (w @ w):  # It bounds the error, as the Hessian is at least I.
+                return w
             # Damped Jacobi scaling: it evens out features in unlike units, and leaves like ones alone.
             diagonal = 1 + 0.02 * C * len(active) * self._squares
             direction = self._newton_direction(active, 2 * C, descent, diagonal)
             change = self.margins(direction)
-            step = _line_search(slack, change, 2 * C, float(w @ direction), float(direction @ direction))
+            step = line_search(slack, change, 2 * C, float(w @ direction), float(direction @ direction))
             w += step * direction
             slack -= step * change
-            if descent @ direction <= 2 * tolerance * objective:
+            if descent @ direction <= (_ROUGH_GAIN if rough else _ROUNDING) * objective:
                 return w
         raise ArithmeticError(f"The ranking SVM did not converge with C = {C:g}. Try a smaller C.")
 
@@ -94,7 +99,7 @@ class RankingProblem:
         for iteration in range(1, 2 * len(descent) + 10):
             if energy <= 0:
                 break
-            curved = search + weight * _pull(self.rows, active, _gaps(self.rows, active, search))
+            curved = search + weight * edge_sum(self.rows, active, edge_gaps(self.rows, active, search))
             length = float(energy / (search @ curved))
             direction += length * search
             gained += length * float(energy)
@@ -105,73 +110,3 @@ class RankingProblem:
             energy, previous = residual @ scaled, energy
             search = scaled + energy / previous * search
         return direction
-
-
-@kernel
-def _gaps(rows: Array, edges: Array, w: Array) -> Array:
-    """w·(xᵢ − xⱼ) for each edge, reading each row that some edge uses once."""
-    needed = np.zeros(len(rows), np.bool_)
-    if len(edges) > 8 * len(rows):
-        needed[:] = True
-    else:
-        for e in range(len(edges)):
-            needed[edges[e, 0]] = needed[edges[e, 1]] = True
-    scores = np.zeros(len(rows))
-    for i in range(len(rows)):
-        if needed[i]:
-            total = 0.0
-            for j in range(len(w)):
-                total += rows[i, j] * w[j]
-            scores[i] = total
-    gaps = np.empty(len(edges))
-    for e in range(len(edges)):
-        gaps[e] = scores[edges[e, 0]] - scores[edges[e, 1]]
-    return gaps
-
-
-@kernel
-def _pull(rows: Array, edges: Array, forces: Array) -> Array:
-    """Σ force · (xᵢ − xⱼ) over the edges: the transpose of `_gaps`."""
-    net = np.zeros(len(rows))
-    for e in range(len(edges)):
-        net[edges[e, 0]] += forces[e]
-        net[edges[e, 1]] -= forces[e]
-    total = np.zeros(rows.shape[1])
-    for i in range(len(rows)):
-        force = net[i]
-        if force != 0:
-            for j in range(len(total)):
-                total[j] += force * rows[i, j]
-    return total
-
-
-@kernel
-def _inside_margin(edges: Array, slack: Array) -> tuple[Array, Array]:
-    kept, kept_slack = np.empty_like(edges), np.empty_like(slack)
-    count = 0
-    for e in range(len(edges)):  # written without a branch, which could not be predicted
-        kept[count, 0], kept[count, 1], kept_slack[count] = edges[e, 0], edges[e, 1], slack[e]
-        count += slack[e] > 0
-    return kept[:count], kept_slack[:count]
-
-
-@kernel
-def _line_search(slack: Array, change: Array, weight: float, along: float, length: float) -> float:
-    """The best step. The slope is piecewise linear, so a bracketed Newton search ends in a few passes."""
-    step, low, high = 1.0, 0.0, np.inf
-    for _ in range(50):
-        slope = curvature = 0.0
-        for e in range(len(slack)):
-            left = slack[e] - step * change[e]
-            rate = change[e] if left > 0 else 0.0
-            slope -= left * rate
-            curvature += rate * rate
-        slope = along + step * length + weight * slope
-        if slope == 0:
-            break
-        low, high = (step, high) if slope < 0 else (low, step)
-        proposal = step - slope / (length + weight * curvature)
-        if abs(proposal - step) < 1e-4 * step:
-            break
-        step = proposal if low < proposal < high else (low + high) / 2
-    return step

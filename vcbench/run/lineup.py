@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import cloudpickle
-
 from vcbench.codekeys import CodeKeys
 from vcbench.defaults import DEFAULTS
 from vcbench.errors import InputError, describe
@@ -12,7 +10,7 @@ from vcbench.factories import build, select
 from vcbench.hashing import digest
 from vcbench.registry import Entry, Registry
 from vcbench.run.job import Method, Plugins
-from vcbench.run.objects import object_entry
+from vcbench.run.objects import object_entry, pickle_estimator
 from vcbench.run.request import DEFAULT_TIMEOUT, Request
 
 
@@ -24,23 +22,15 @@ class Contender:
 
 
 def line_up(request: Request, registry: Registry) -> tuple[list[Contender], Plugins]:
-    objects = {name: _pickled(name, estimator) for name, estimator in request.estimators.items()}
     default = registry.names("comparators") if request.everything else DEFAULTS["methods"]
-    texts = request.methods or default
+    keys = CodeKeys(registry)
+    code, objects = keys.of_methods(), {}
     for name, estimator in request.estimators.items():
-        module = type(estimator).__module__
-        registry.add(object_entry(name, objects[name], "" if module == "__main__" else module))
-    code = CodeKeys(registry).of_methods()
-    for name, pickled in objects.items():
-        code[f"comparators:{name}"] = digest(code[f"comparators:{name}"], pickled)
-    contenders = {(each := _contender(text, request.timeout)).method.selector: each for text in texts}
-    return list(contenders.values()), Plugins(registry.files, objects, code)
-
-
-def _pickled(name: str, estimator: Any) -> bytes:
-    if isinstance(estimator, type) or not (hasattr(estimator, "fit") and hasattr(estimator, "predict")):
-        raise InputError(f"The method {name!r} must be a name, or an object with fit and predict.")
-    return cloudpickle.dumps(estimator)
+        objects[name], modules = pickle_estimator(name, estimator)
+        registry.add(entry := object_entry(name, objects[name]))
+        code[entry.id] = digest(objects[name], keys.of_modules(modules))
+    contenders = [_contender(text, request.timeout) for text in request.methods or default]
+    return list({each.method.selector: each for each in contenders}.values()), Plugins(registry.files, objects, code)
 
 
 def _contender(text: str, timeout: float | None) -> Contender:

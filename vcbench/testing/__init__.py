@@ -5,7 +5,7 @@ def test_contract(check):
     check()
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
