@@ -161,6 +161,7 @@ def test_itml(race, metric_learn, tmp_path):
             print(sweeps, file=server.stdin, flush=True)
             assert server.stdout.readline() == "done\n"
 
+        @cache
         def objective_after(sweeps):
             peer(sweeps)
             answer = np.load(tmp_path / "answer.npz")
@@ -169,10 +170,16 @@ def test_itml(race, metric_learn, tmp_path):
             loss = (ratio - np.log(ratio) - 1)[(ratio > 1) == (y == 0)].sum()
             return np.trace(M) - np.linalg.slogdet(M)[1] - len(M) + gamma * loss
 
-        for sweeps in range(1, 60):  # the fewest that do
-            if (theirs := objective_after(sweeps)) < reached * (1 + SAME_OBJECTIVE):
-                break
-        assert theirs == pytest.approx(reached, SAME_OBJECTIVE)
+        too_few, sweeps = 0, 32
+        while objective_after(sweeps) > reached * (1 + SAME_OBJECTIVE):
+            too_few, sweeps = sweeps, 2 * sweeps
+            assert sweeps < 5000, "the objectives differ"
+        while sweeps > 1.1 * too_few + 1:  # the fewest that do, to within a tenth
+            middle = (too_few + sweeps) // 2
+            too_few, sweeps = (
+                (middle, sweeps) if objective_after(middle) > reached * (1 + SAME_OBJECTIVE) else (too_few, middle)
+            )
+        assert objective_after(sweeps) == pytest.approx(reached, SAME_OBJECTIVE)
         race(
             f"`itml` fit, pubfig, {len(y):,} constraints, {sweeps} sweeps",
             200,

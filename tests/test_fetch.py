@@ -46,8 +46,9 @@ def serve_made_up_scenes(names=NAMES):
     variables |= {"attribute_names": np.array(["open", "near"], object), "used_for_training": np.uint8([1, 0] * 3)}
     savemat(table, variables | {"relative_ordering": np.uint8([[1, 2], [2, 1]])})
     Image.new("RGB", (4, 4)).save(picture, "JPEG")
-    write_zip(LABELS, {f"relative_attributes/{name}/data.mat": table.getvalue() for name in ("osr", "pubfig")}
-              | {"__MACOSX/relative_attributes/osr/._data.mat": b"shadow", "relative_attributes/pubfig/images/a.jpg": b""})  # fmt: skip
+    members = {f"relative_attributes/{name}/data.mat": table.getvalue() for name in ("osr", "pubfig")}
+    members["relative_attributes/pubfig/images/a.jpg"] = picture.getvalue()
+    write_zip(LABELS, members | {"__MACOSX/relative_attributes/osr/._data.mat": b"shadow"})
     write_zip(f"{SCENES}.zip", {f"{SCENES}/{name}": picture.getvalue() for name in names})
 
 

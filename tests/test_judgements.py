@@ -66,6 +66,12 @@ def test_winners_counts_and_several_judges():
     assert several == {("a", "b", 1): 2, ("a", "b", -1): 1, ("b", "c", -1): 1}
 
 
+def test_spellings_of_an_attribute_are_one_attribute():
+    rows = "".join(f"a,b,More.,{name},1.2e1\n" for name in ("Open", "open.", "ｏｐｅｎ"))
+    attributes = vcbench.inspect(folder(f"left,right,label,attribute,count\n{rows}"))["attributes"]
+    assert {name: each["votes"] for name, each in attributes.items()} == {"Open": 36}
+
+
 def test_odd_names_stay_as_they_are():
     names = {name for vote in votes_in("left,right,label\n007,7,more\nNA,null,less\n猫,1e3,tie\n") for name in vote[:2]}
     assert names == {"007", "7", "NA", "null", "猫", "1e3"}

@@ -66,9 +66,10 @@ def test_equal_pairs_cost_their_squared_gap():
     assert_close(RankingProblem.of_pairs(pairs, y).solve(0.5), minimize(objective, np.zeros(10)).x)
 
 
+@pytest.mark.parametrize("count", [200, 3000], ids=["by pair", "by image"])
 @pytest.mark.parametrize("code", ["ovo", "ova"])
-def test_lrm_matches_ridge_and_the_papers_vote(code):
-    (pairs, y), (test, _) = noisy_problem(), noisy_problem(1)
+def test_lrm_matches_ridge_and_the_papers_vote(code, count):
+    (pairs, y), (test, _) = noisy_problem(pairs=count), noisy_problem(1)
     pca = PCA(4).fit(pairs.compact().items)
     z, z_test = (pca.transform(each.items)[each.index].reshape(len(each), -1) for each in (pairs, test))
     model = comparator(f"lrm-{code}", pca=4, C=0.01).fit(pairs, y)

@@ -141,7 +141,7 @@ def test_the_store_holds_what_is_needed_to_score_again():
     features = vcbench.load_dataset("shapes").features
     with Store(Path("vcbench-results")) as store:
         (job,) = store.jobs()
-        draws = store.draws(job.key)
+        draws = [store.draw(job.key, repeat) for repeat in range(3)]
     assert "numpy" in job.machine
     assert [np.mean(draw.predictions == draw.labels) for draw in draws] == [float(r["accuracy"]) for r in read_rows()]
     assert np.array_equal(draws[0].margins > 0, np.greater(*features[draws[0].images.T, 4]))

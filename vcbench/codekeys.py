@@ -88,11 +88,8 @@ def _locate(module: str) -> list[Path]:
     spec = find_spec(module.partition(".")[0]) if module else None
     if spec is None:
         return []
-    return [
-        Path(place)
-        for place in spec.submodule_search_locations or [spec.has_location and spec.origin]
-        if isinstance(place, str)
-    ]
+    file = [spec.origin] if spec.has_location and spec.origin else []
+    return [Path(place) for place in spec.submodule_search_locations or file]
 
 
 def _files_under(root: Path) -> Iterator[Path]:

@@ -47,6 +47,8 @@ class Pairs:
             if rows[1:] not in ((Ellipsis,), (slice(None),)):
                 raise IndexError("Pairs can be indexed by row only; see .index and .items.")
             rows = rows[0]
+        if isinstance(rows, np.ndarray) and rows.dtype.kind == "i":  # several times as fast as indexing
+            return self._with(index=self.index.take(rows.ravel(), axis=0))
         return self._with(index=self.index[rows].reshape(-1, 2))
 
     def __array__(self, *args: object, **kwargs: object) -> NoReturn:

@@ -70,8 +70,8 @@ class ProbabilisticComparator(Comparator):
 
 
 def winners_first(pairs: Pairs, y: Array) -> Pairs:
-    """The ordered pairs, each with the image that has more in front."""
-    return pairs.swapped(y == LESS)[np.flatnonzero(y)].compact()
+    """The ordered pairs, each with the image that has more in front. They still share all the images."""
+    return pairs.swapped(y == LESS)[np.flatnonzero(y)]
 
 
 def score_gaps(scores: Array, index: Array) -> Array:

@@ -11,11 +11,12 @@ from vcbench_methods.checks import require_choice, require_positive
 from vcbench_methods.kernel_map import KernelMap
 from vcbench_methods.levels import LevelModel
 from vcbench_methods.linalg import squared_lengths
-from vcbench_methods.linear import cross_validate, image_folds
+from vcbench_methods.linear import cross_validate, first_enough, image_folds
 from vcbench_methods.ranksvm import RankingProblem
 
 _PAIRS_PER_IMAGE_FOR_LEVELS = 3  # with fewer, an image's level cannot be inferred
 _MOST_IMAGES_FOR_A_CHOICE = 1024  # whitening pays where images are few, and doubles the work
+_COORDINATES_FOR_C = 512  # The leading ones are the same kernel on fewer landmarks.
 _CALIBRATION_PAIRS = 1000  # from each fold
 
 
@@ -74,7 +75,8 @@ class Blend(ProbabilisticComparator):
         dense = 2 * len(pairs) >= _PAIRS_PER_IMAGE_FOR_LEVELS * len(pairs.items)
         with_levels = self.levels > 0 and (dense or not self.ranker)
         self.map_, pairs, levels = self._best_view(pairs, y, with_levels)
-        folds, whole = image_folds(pairs, y, self.random_state), np.arange(len(y))
+        all_folds, whole = image_folds(pairs, y, self.random_state), np.arange(len(y))
+        folds = first_enough(all_folds, pairs, n_pairs=800, n_images=300)  # for a handful of weights
 
         self.members_ = Members(None, levels)
         trials = [
@@ -83,7 +85,11 @@ class Blend(ProbabilisticComparator):
         ]
         if self.ranker:
             problem = RankingProblem.of_pairs(pairs, y).subset(whole, ordered_only=not self.equal_pairs)
-            C, weights = cross_validate(problem, folds)
+            C, weights = cross_validate(problem.leading(_COORDINATES_FOR_C), all_folds)
+            weights = [
+                problem.subset(train).solve(C, np.pad(w, (0, pairs.items.shape[1] - len(w))), rough=True)
+                for (train, _), w in zip(folds, weights, strict=False)
+            ]
             final = problem.solve(C, weights[0] if weights else None)
             # More pairs give larger scores. The calibration holds only on the held-out rankers' scale.
             *spreads, own_spread = (pairs.items @ np.array([*weights, final], np.float32).T).std(axis=0)

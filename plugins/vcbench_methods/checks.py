@@ -1,11 +1,10 @@
 """Checks on parameters and inputs, with messages that say what is allowed."""
 
+import copy
 import math
 from collections.abc import Callable
 from numbers import Integral, Real
 from typing import Any
-
-from sklearn.base import clone
 
 from vcbench import Array, Pairs, checked_labels
 
@@ -50,5 +49,5 @@ def training_set(X: object, y: Any) -> tuple[Pairs, Array]:
 
 
 def fresh_part(part: Any, by_name: Callable[[str], Any]) -> Any:
-    """An unfitted metric or featurizer, from its name or from an object that must be left as it is."""
-    return by_name(part) if isinstance(part, str) else clone(part, safe=False)
+    """A metric or featurizer to fit, from its name or from an object that must be left as it is."""
+    return by_name(part) if isinstance(part, str) else copy.deepcopy(part)

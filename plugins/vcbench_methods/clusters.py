@@ -8,6 +8,7 @@ from sklearn.cluster import kmeans_plusplus
 from vcbench import Array, Pairs
 from vcbench_methods.base import Comparator
 from vcbench_methods.checks import require_positive
+from vcbench_methods.compiled import kernel
 from vcbench_methods.linalg import blocks, centred, squared_distances, squared_norms
 from vcbench_methods.local import LocalRanker, mapped
 from vcbench_methods.metrics import LinearMetric
@@ -69,7 +70,7 @@ class ClusterRanker(Comparator):
             self.directions_ = directions.astype(np.float32)
 
     def _decide(self, pairs: Pairs) -> Array:
-        parts = blocks(len(pairs), 2 * max(pairs.items.shape[1], len(self.coef_)), 2**24)
+        parts = blocks(len(pairs), 2 * pairs.items.shape[1], 2**24)
         return np.concatenate([self._margins(pairs[rows].compact()) for rows in parts])
 
     def _margins(self, pairs: Pairs) -> Array:
@@ -83,11 +84,23 @@ class ClusterRanker(Comparator):
         remoteness = np.take_along_axis(remoteness, groups, axis=1)
         shares = np.exp((remoteness[:, :1] - remoteness) / self.reach_)
         shares /= shares.sum(axis=1, keepdims=True)
-        scores = points @ self.coef_.T
-        first, second = pairs.index.T
-        rankers = self.ranker_of_[groups[first, :, None], groups[second, None, :]]
-        gaps = scores[first[:, None, None], rankers] - scores[second[:, None, None], rankers]
-        return np.einsum("pa,pab,pb->p", shares[first], gaps, shares[second]).astype(float)
+        return _blend_rankers(
+            points, np.ascontiguousarray(pairs.index), groups.copy(), shares.astype(float), self.ranker_of_, self.coef_
+        )
+
+
+@kernel
+def _blend_rankers(points: Array, index: Array, groups: Array, shares: Array, ranker_of: Array, coef: Array) -> Array:
+    margins = np.zeros(len(index))
+    for pair in range(len(index)):
+        first, second = index[pair, 0], index[pair, 1]
+        for a in range(groups.shape[1]):
+            for b in range(groups.shape[1]):
+                w, gap = coef[ranker_of[groups[first, a], groups[second, b]]], np.float32(0)
+                for j in range(len(w)):
+                    gap += w[j] * (points[first, j] - points[second, j])
+                margins[pair] += shares[first, a] * shares[second, b] * gap
+    return margins
 
 
 def _k_means(points: Array, count: int, rng: np.random.Generator) -> Array:

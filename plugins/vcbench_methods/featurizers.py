@@ -28,8 +28,8 @@ class PairFeaturizer(TransformerMixin, BaseEstimator):
 
 
 class Concat(PairFeaturizer):
-    def combine(self, first: Array, second: Array) -> Array:
-        return np.hstack([first, second])
+    def transform(self, X: Pairs) -> Array:
+        return require_pairs(X).items.take(X.index, axis=0).reshape(len(X), 2 * X.items.shape[1])
 
 
 class Difference(PairFeaturizer):

@@ -14,11 +14,12 @@ from sklearn.base import clone
 from vcbench import EQUAL, Array, Pairs
 from vcbench_methods.checks import require_choice, require_positive, training_set
 from vcbench_methods.compiled import kernel
-from vcbench_methods.linalg import principal_axes, squared_distances, squared_lengths
-from vcbench_methods.metrics import LinearMetric
+from vcbench_methods.linalg import squared_distances, squared_lengths
+from vcbench_methods.metrics import LinearMetric, Prior
 
 _CANDIDATE_WEIGHTS = (2000.0, 16000.0)
 _DEFAULT_WEIGHT = 4000.0
+_IMAGES_FOR_BOUNDS = 300
 
 
 class ITML(LinearMetric):
@@ -74,41 +75,24 @@ class ITML(LinearMetric):
         self.check_parameters()
         pairs, labels = training_set(X, y)
         rng = np.random.default_rng(self.random_state)
-        self._fit_prior(pairs.items)
-        self.bounds_ = self._percentile_bounds(pairs.items, rng) if self.bounds is None else tuple(self.bounds)
+        prior = Prior.of(pairs.items, self.shrinkage if self.prior == "covariance" else None)
+        sample = pairs.items[rng.permutation(len(pairs.items))[:_IMAGES_FOR_BOUNDS]]
+        self.bounds_ = _percentiles(prior.coordinates(sample)) if self.bounds is None else tuple(self.bounds)
 
         chosen = self._sample_constraints(labels, rng)
-        constraints, equal = pairs[chosen].compact(), labels[chosen] == EQUAL
-        whitened = (constraints.items - self.mean_) @ (self.axes_ * np.diag(self.core_))
-        rank = min(self.rank or whitened.shape[1], whitened.shape[1])
-        distinct = squared_lengths(whitened, constraints.index) > 1e-12 * min(self.bounds_)
-        index, equal = constraints.index[distinct], equal[distinct]
+        constraints = pairs[chosen].compact()
+        points, index = prior.coordinates(constraints.items), constraints.index
+        distinct = squared_lengths(constraints.items, index) > 0
+        index, equal = index[distinct], labels[chosen][distinct] == EQUAL
+        rank = min(self.rank or points.shape[1], points.shape[1])
         self.gamma_ = self.gamma or (self.weight or _DEFAULT_WEIGHT) / max(1, len(index))
-        objective = Objective(
-            whitened[:, :rank].astype(np.float32),
-            index,
-            squared_lengths(whitened[:, rank:], index),
-            np.where(equal, *self.bounds_),
-            equal,
-            self.gamma_,
-        )
-        factor, self.objective_ = objective.minimise(self.tol) if len(index) else (np.eye(rank), 0.0)
-        self.core_[:rank, :rank] = self.core_[:rank, :rank] @ factor
+        factor, self.objective_ = np.eye(0), 0.0
+        if len(index) and rank:
+            fixed, bounds = squared_lengths(points[:, rank:], index), np.where(equal, *self.bounds_)
+            objective = Objective(points[:, :rank], index, fixed, bounds, equal, self.gamma_)
+            factor, self.objective_ = objective.minimise(self.tol)
+        self._become(prior, factor)
         return self
-
-    def _fit_prior(self, features: Array) -> None:
-        if self.prior == "covariance":
-            self._fit_whitening(features, self.shrinkage)
-        else:
-            self.mean_, self.axes_ = features.mean(axis=0, dtype=float), principal_axes(features)[1]
-            self.core_, self.rest_ = np.eye(self.axes_.shape[1]), 1.0
-
-    def _percentile_bounds(self, features: Array, rng: np.random.Generator) -> tuple[float, ...]:
-        sample = features[rng.permutation(len(features))[:300]]
-        whitened = (sample - self.mean_) @ (self.axes_ * np.diag(self.core_))
-        lengths = squared_distances(whitened, whitened)[np.triu_indices(len(sample), 1)]
-        lengths = lengths[lengths > 1e-9 * lengths.max(initial=0)]
-        return tuple(np.percentile(lengths, [5, 95])) if len(lengths) else (1.0, 1.0)
 
     def _sample_constraints(self, labels: Array, rng: np.random.Generator) -> Array:
         """Half equal pairs and half ordered, as far as there are enough of each."""
@@ -120,16 +104,26 @@ class ITML(LinearMetric):
         return np.concatenate([rng.choice(*each, replace=False) for each in zip((equal, ordered), counts, strict=True)])
 
 
+def _percentiles(points: Array) -> tuple[float, ...]:
+    """The 5th and 95th of the squared distances between distinct points."""
+    lengths = squared_distances(points, points)[np.triu_indices(len(points), 1)].astype(float)
+    lengths = lengths[lengths > 1e-6 * lengths.max(initial=0)]
+    return tuple(np.percentile(lengths, [5, 95])) if len(lengths) else (1.0, 1.0)
+
+
 class Objective:
     """The objective as a function of the entries of L, each scaled so that their curvatures are alike."""
 
     def __init__(self, points: Array, index: Array, fixed: Array, bounds: Array, equal: Array, gamma: float) -> None:
         """`fixed` is the part of each constraint's squared distance that lies outside `points`."""
+        curvature = 1 + gamma * np.sum(1 / bounds) * points.var(axis=0)
+        if len(index) < len(points):  # Then the differences, each against the origin, are the smaller matrix.
+            points = np.vstack([np.subtract(*points[index.T]), np.zeros_like(points[0])])
+            index = np.column_stack([np.arange(len(index)), np.full(len(index), len(index))])
         self.points, self.gamma = np.ascontiguousarray(points), float(gamma)
         self.constraints = (np.ascontiguousarray(index), fixed.astype(float), bounds.astype(float), equal)
         self.rank = points.shape[1]
         self.entries = np.flatnonzero(np.tri(self.rank, dtype=bool))
-        curvature = 1 + gamma * np.sum(1 / bounds) * points.var(axis=0)
         self.scale = np.repeat(curvature**-0.5, self.rank)[self.entries]
 
     def factor(self, variables: Array) -> Array:

@@ -15,6 +15,7 @@ _PENALTIES = (0.003, 0.03, 0.3)
 _SHARPNESSES = (2.0, 4.0, 6.0, 9.0, 13.0)
 _ROUNDS, _SWEEPS = 5, 8
 _PSEUDO_COUNT = 2
+_COORDINATES = 1024  # the leading ones of a `KernelMap`; the cost grows with their square
 
 
 class LevelModel:
@@ -30,7 +31,7 @@ class LevelModel:
         count = int(np.clip(np.ceil(1.5 / max(np.mean(y == EQUAL), 1e-9)), min(3, most), most))
         belief = _quantise(self._strengths(pairs, y), count)
 
-        regression = _Regression(pairs.items)
+        regression = _Regression(pairs.items[:, :_COORDINATES])
         for _ in range(_ROUNDS):
             prior = regression.tune(belief)
             before = belief
@@ -59,7 +60,7 @@ class LevelModel:
 
     def probabilities(self, pairs: Pairs) -> Array:
         """Of less, equal and more, in columns."""
-        levels = _softmax(pairs.items @ self.weights + self.offsets)
+        levels = _softmax(pairs.items[:, :_COORDINATES] @ self.weights + self.offsets)
         first, second = pairs.index.T
         return np.column_stack([((levels @ table)[first] * levels[second]).sum(axis=1) for table in self.table])
 

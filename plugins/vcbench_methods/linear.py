@@ -53,8 +53,19 @@ def resolve_C(C: float | str, ordered: Pairs, seed: int | None, problem: Ranking
 
 
 def image_folds(pairs: Pairs, y: Array, seed: int | None) -> Folds:
-    """Those of five folds by image that have ordered pairs on both sides."""
-    return [(train, test) for train, test in ImageKFold(5, seed).split(pairs) if y[train].any() and y[test].any()]
+    """Those of five folds by image that have ordered pairs on both sides. Large data need fewer."""
+    folds = [(train, test) for train, test in ImageKFold(5, seed).split(pairs) if y[train].any() and y[test].any()]
+    return first_enough(folds, pairs, n_pairs=5000, n_images=2000)
+
+
+def first_enough(folds: Folds, pairs: Pairs, n_pairs: int, n_images: int) -> Folds:
+    """The fewest folds that together hold out this much."""
+    for count, (_, test) in enumerate(folds, 1):
+        n_pairs -= len(test)
+        n_images -= int(np.count_nonzero(np.bincount(pairs.index[test].ravel())))
+        if n_pairs <= 0 and n_images <= 0:
+            return folds[:count]
+    return folds
 
 
 def cross_validate(problem: RankingProblem, folds: Folds) -> tuple[float, list[Array]]:

@@ -33,7 +33,7 @@ class LocalRanker(Comparator):
         require_positive("C", self.C, "auto")
 
     def _fit(self, pairs: Pairs, y: Array) -> None:
-        ordered = winners_first(pairs, y)
+        ordered = winners_first(pairs, y).compact()
         self.k_ = min(self.k, len(ordered))
         if self.k_ > MAX_K:
             raise LimitError(f"A local ranker takes k = {MAX_K:,} pairs at most, not {self.k_:,}.")

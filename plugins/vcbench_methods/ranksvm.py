@@ -9,8 +9,8 @@ import copy
 import numpy as np
 
 from vcbench import EQUAL, LESS, Array, Pairs
-from vcbench_methods.linalg import blocks, centred, squared_norms
-from vcbench_methods.svm_kernels import edge_gaps, edge_sum, inside_margin, line_search
+from vcbench_methods.linalg import centred, squared_norms
+from vcbench_methods.svm_kernels import edge_gaps, edge_sum, inside_margin, line_search, subtract_rows
 
 _MAX_NEWTON_STEPS = 1000
 _TOLERANCE = 1e-3
@@ -34,15 +34,13 @@ class RankingProblem:
 
     @classmethod
     def of_pairs(cls, pairs: Pairs, labels: Array | None = None) -> "RankingProblem":
-        """From compact pairs. Without labels, they are listed winner first."""
+        """Without labels, they are listed winner first."""
         labels = np.ones(len(pairs), np.int8) if labels is None else labels
         if len(pairs) >= len(pairs.items):
             return cls(centred(pairs.items), pairs.index, labels)
         # With fewer pairs than images, their differences are the smaller matrix.
         rows = np.zeros((len(pairs) + 1, pairs.items.shape[1]), np.float32)
-        for part in blocks(len(pairs), rows.shape[1], 2**16):
-            first, second = pairs.index[part].T
-            np.subtract(pairs.items[first], pairs.items[second], out=rows[:-1][part], casting="same_kind")
+        subtract_rows(np.ascontiguousarray(pairs.items), np.ascontiguousarray(pairs.index), rows)
         return cls.against_origin(rows, np.arange(len(pairs)), labels)
 
     @classmethod
@@ -61,6 +59,12 @@ class RankingProblem:
             self.targets[kept],
             self.edges.take(kept, axis=0),
         )
+        return other
+
+    def leading(self, count: int) -> "RankingProblem":
+        """The same pairs, on the first few features."""
+        other = copy.copy(self)
+        other.rows, other._squares = np.ascontiguousarray(self.rows[:, :count]), self._squares[:count]
         return other
 
     def typical_squared_length(self) -> float:
@@ -99,7 +103,10 @@ class RankingProblem:
         for iteration in range(1, 2 * len(descent) + 10):
             if energy <= 0:
                 break
-            curved = search + weight * edge_sum(self.rows, active, edge_gaps(self.rows, active, search))
+            # Single precision is twice as fast, and the next step corrects its rounding.
+            size = np.abs(search).max()
+            gaps = edge_gaps(self.rows, active, (search / size).astype(np.float32))
+            curved = search + weight * size * edge_sum(self.rows, active, gaps)
             length = float(energy / (search @ curved))
             direction += length * search
             gained += length * float(energy)

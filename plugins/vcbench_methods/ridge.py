@@ -3,10 +3,14 @@
 from typing import Any
 
 import numpy as np
-from scipy.linalg import lapack
+from scipy import linalg, sparse
+from scipy.linalg import blas, lapack
 
 from vcbench import Array, LimitError, Pairs
+from vcbench_methods.featurizers import Concat
 from vcbench_methods.linalg import MAX_SIDE, blocks
+
+_PAIRS_PER_IMAGE = 3
 
 
 def fit_ridges(featurizer: Any, by_class: list[Pairs], code: Array, C: float, intercept: bool) -> tuple[Array, Array]:
@@ -14,34 +18,47 @@ def fit_ridges(featurizer: Any, by_class: list[Pairs], code: Array, C: float, in
 
     Every regression's normal equations are sums of the classes' moments, so each pair is read once.
     """
-    sample = featurizer.transform(max(by_class, key=len)[:16])
+    sample = featurizer.transform(max(by_class, key=len)[:1])
     width = sample.shape[1]
     if width > MAX_SIDE:
         raise LimitError(f"Ridge regression takes {MAX_SIDE:,} numbers per pair at most, not {width:,}. Set pca.")
     # Moments about a typical pair lose no digits to a large mean.
-    origin = sample.mean(axis=0, dtype=float) if intercept else np.zeros(width)
+    origin = sample[0].astype(float) if intercept else np.zeros(width)
     counts = np.array([len(pairs) for pairs in by_class])
-    sums, squares = np.zeros((len(by_class), width)), np.zeros((len(by_class), width, width))
-    for k, pairs in enumerate(by_class):
-        for rows in blocks(len(pairs), width, max(2**15, width**2)):
-            z = featurizer.transform(pairs[rows]) - origin
-            sums[k] += np.ones(len(z)) @ z
-            squares[k] += z.T @ z
+    sums, squares = map(np.array, zip(*(_moments(featurizer, pairs, origin) for pairs in by_class), strict=True))
 
-    weights, biases = np.zeros((len(code), width)), np.zeros(len(code))
-    for problem, signs in enumerate(code):
-        used, positive = signs != 0, signs > 0
-        matrix, target = squares[used].sum(axis=0), positive @ sums
-        count = max(1, used @ counts)
-        mean, mean_target = (used @ sums / count, positive @ counts / count) if intercept else (origin, 0.0)
-        matrix -= count * np.outer(mean, mean)
+    used, positive = np.abs(code).astype(float), (code > 0).astype(float)
+    sizes = np.maximum(1, used @ counts)
+    means, mean_targets = intercept * (used @ sums) / sizes[:, None], intercept * (positive @ counts) / sizes
+    matrices = (used @ squares.reshape(len(by_class), -1)).reshape(-1, width, width)
+    targets = positive @ sums - (sizes * mean_targets)[:, None] * means
+    weights = np.empty_like(means)
+    for problem, (matrix, size, mean) in enumerate(zip(matrices, sizes, means, strict=True)):
+        matrix = blas.dsyr(-size, mean, lower=True, a=matrix.T, overwrite_a=True)
         matrix.flat[:: width + 1] += 1 / (2 * C)
-        weights[problem] = _solve(matrix, target - count * mean_target * mean)
-        biases[problem] = mean_target - weights[problem] @ (mean + origin)
-    return weights, biases
+        weights[problem] = _solve(matrix, targets[problem])
+    return weights, mean_targets - (weights * (means + origin)).sum(axis=1)
 
 
-def _solve(matrix: Array, target: Array) -> Array:
-    _, solution, failed = lapack.dposv(matrix, target)
+def _moments(featurizer: Any, pairs: Pairs, origin: Array) -> tuple[Array, Array]:
+    """Σ z and Σ zzᵀ, about the origin."""
+    n, width = len(pairs.items), len(origin)
+    if type(featurizer) is Concat and len(pairs) > _PAIRS_PER_IMAGE * n:  # Then sums over images are shorter.
+        first, second = pairs.items - origin[: width // 2], pairs.items - origin[width // 2 :]
+        as_first, as_second = (np.bincount(side, minlength=n).astype(float) for side in pairs.index.T)
+        cross = first.T @ (sparse.coo_array((np.ones(len(pairs)), tuple(pairs.index.T)), shape=(n, n)) @ second)
+        squares = np.block([[first.T * as_first @ first, cross], [cross.T, second.T * as_second @ second]])
+        return np.append(as_first @ first, as_second @ second), squares
+    sums, squares = np.zeros(width), np.zeros((width, width))
+    for rows in blocks(len(pairs), width, max(2**15, width**2)):
+        z = featurizer.transform(pairs[rows]) - origin
+        sums += np.ones(len(z)) @ z
+        squares += z.T @ z
+    return sums, squares
+
+
+def _solve(lower: Array, target: Array) -> Array:
+    """From the lower triangle of a symmetric matrix."""
+    _, solution, failed = lapack.dposv(lower, target, lower=True)
     # With huge features the penalty is lost in rounding, and the matrix can be singular.
-    return np.linalg.lstsq(matrix, target)[0] if failed else solution
+    return linalg.pinvh(lower) @ target if failed else solution

@@ -6,8 +6,16 @@ from vcbench import Array
 from vcbench_methods.compiled import kernel
 
 _TOLERANCE = 1e-3  # on any pair's margin
-_SWEEPS = 60  # of coordinate descent, before Newton's method takes over
+_SWEEPS = 35  # of coordinate descent, before Newton's method takes over
 _NEWTON_STEPS = 200
+
+
+@kernel
+def subtract_rows(items: Array, index: Array, out: Array) -> None:
+    for pair in range(len(index)):
+        first, second = items[index[pair, 0]], items[index[pair, 1]]
+        for j in range(len(first)):
+            out[pair, j] = first[j] - second[j]
 
 
 @kernel
@@ -19,14 +27,14 @@ def edge_gaps(rows: Array, edges: Array, w: Array) -> Array:
     else:
         for e in range(len(edges)):
             needed[edges[e, 0]] = needed[edges[e, 1]] = True
-    scores = np.zeros(len(rows))
+    scores = np.zeros(len(rows), w.dtype)
     for i in range(len(rows)):
         if needed[i]:
-            total = 0.0
+            total = w.dtype.type(0)
             for j in range(len(w)):
                 total += rows[i, j] * w[j]
             scores[i] = total
-    gaps = np.empty(len(edges))
+    gaps = np.empty(len(edges), w.dtype)
     for e in range(len(edges)):
         gaps[e] = scores[edges[e, 0]] - scores[edges[e, 1]]
     return gaps
@@ -39,9 +47,9 @@ def edge_sum(rows: Array, edges: Array, forces: Array) -> Array:
     for e in range(len(edges)):
         net[edges[e, 0]] += forces[e]
         net[edges[e, 1]] -= forces[e]
-    total = np.zeros(rows.shape[1])
+    total = np.zeros(rows.shape[1], forces.dtype)
     for i in range(len(rows)):
-        force = net[i]
+        force = forces.dtype.type(net[i])
         if force != 0:
             for j in range(len(total)):
                 total[j] += force * rows[i, j]
@@ -130,7 +138,7 @@ def _finish_by_newton(matrix: Array, alpha: Array, ridge: float) -> None:
             size += slack[i] > 0
         for a in range(size):  # Cholesky's factor of the active block, and forward substitution
             for b in range(a + 1):
-                rest = np.float64(matrix[active[a], active[b]])
+                rest: float = np.float64(matrix[active[a], active[b]])
                 for c in range(b):
                     rest -= factor[a, c] * factor[b, c]
                 factor[a, b] = rest * factor[b, b] if b < a else 1 / np.sqrt(max(rest, ridge / 2))

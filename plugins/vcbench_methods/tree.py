@@ -56,7 +56,7 @@ class RankerTree(Comparator):
             raise ValueError(f"overlap must be under 0.5, not {self.overlap}.")
 
     def _fit(self, pairs: Pairs, y: Array) -> None:
-        ordered = winners_first(pairs, y)
+        ordered = winners_first(pairs, y).compact()
         self.C_ = resolve_C(self.C, ordered, self.random_state)
         self.root_ = self._grow(ordered, None, self.depth)
 

@@ -97,4 +97,4 @@ def _gabor_bank(orientations: tuple[int, ...], size: int) -> Array:
             angle = (np.angle(plane) + np.pi * step / count + np.pi) % (2 * np.pi) - np.pi
             gains.append(np.exp(-radial - 2 * np.pi * (count / 8) ** 2 * angle**2))
     bank = np.array(gains)
-    return np.where(bank < 1e-12, 0, bank).astype(np.float32)  # Denormal numbers would slow every product.
+    return np.where(bank < 1e-12, 0, bank).astype(np.complex64)  # Denormal numbers would slow every product.

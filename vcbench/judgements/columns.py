@@ -12,7 +12,7 @@ import pandas as pd
 from vcbench.errors import InputError
 from vcbench.judgements.layout import ROLES, Layout
 from vcbench.judgements.problems import Problems
-from vcbench.judgements.sheet import Row, Sheet, clean, filled
+from vcbench.judgements.sheet import Row, Sheet, clean, filled, folded
 from vcbench.pairs import Array
 
 _NO_HEADER = "If the file has no header that fits, pass --no-header and, say, --columns left=1,right=2,label=3."
@@ -34,9 +34,9 @@ class Column:
     def __getitem__(self, row: int) -> str:
         return self.values[self.codes[row]]
 
-    def any_case(self) -> "Column":
-        """Values that differ only in letter case become their first spelling."""
-        merged, _ = pd.factorize(np.array([value.casefold() for value in self.values], object))
+    def merged(self) -> "Column":
+        """Values that are the same word become their first spelling."""
+        merged, _ = pd.factorize(np.array([folded(value) for value in self.values], object))
         return Column(merged[self.codes], [self.values[at] for at in np.unique(merged, return_index=True)[1]])
 
     def rows_where(self, flags: list[bool]) -> Array:

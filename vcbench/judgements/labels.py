@@ -10,6 +10,7 @@ from vcbench.errors import InputError
 from vcbench.judgements.columns import Column
 from vcbench.judgements.layout import Layout
 from vcbench.judgements.problems import Problems
+from vcbench.judgements.sheet import folded
 from vcbench.pairs import EQUAL, LESS, MORE, Array
 
 SKIPPED, BLANK, _UNKNOWN = 2, 3, 4
@@ -74,8 +75,8 @@ def _key(label: str) -> str | float:
     try:
         number = float(label.replace(",", ".").replace("−", "-"))
     except ValueError:
-        return label.casefold()
-    return number if math.isfinite(number) else label.casefold()
+        return folded(label) or label
+    return number if math.isfinite(number) else folded(label) or label
 
 
 def _chosen(layout: Layout) -> dict[str | float, int]:

@@ -10,6 +10,7 @@ from vcbench.errors import InputError
 from vcbench.judgements.columns import Cells, Column, read_cells
 from vcbench.judgements.layout import Layout
 from vcbench.judgements.problems import Problems
+from vcbench.judgements.sheet import folded
 from vcbench.pairs import Array
 
 DEFAULT_ATTRIBUTE = "preferred"
@@ -40,7 +41,9 @@ class Rows:
         sides = [cells.pop(role)[0] for role in (("winner", "loser") if winner_first else ("left", "right"))]
         names = Column.of(np.column_stack(sides).ravel())
         labels = [Column.of(each) for each in cells.pop("label", [])]
-        others = {role: Column.of(each).any_case() for role, (each,) in cells.items()}
+        others = {role: Column.of(each) for role, (each,) in cells.items()}
+        if "attribute" in others:
+            others["attribute"] = others["attribute"].merged()
         rows = cls(parts, Column(names.codes.reshape(-1, 2), names.values), labels, others, winner_first)
         rows._check_blanks(layout, problems)
         return rows
@@ -75,19 +78,26 @@ class Rows:
 
     def counts(self, problems: Problems) -> Array:
         column = self.column("count", "1")
-        # Not 1,000 or 1.000, which could be one vote or a thousand.
-        found = [re.fullmatch(r"\+?([0-9]{1,12})([.,]00?)?", value) for value in column.values]
-        rows = column.rows_where([not each for each in found])
+        counts = [_count(value) for value in column.values]
+        rows = column.rows_where([each is None for each in counts])
         problems.add("the count is not a plain whole number", rows, self.describe, "Write it with digits alone.")
-        return np.array([int(each[1]) if each else 0 for each in found])[column.codes]
+        return np.array([each or 0 for each in counts])[column.codes]
 
     def tested(self, problems: Problems) -> Array | None:
         if (column := self.others.get("split")) is None:
             return None
-        sides = [value.casefold() for value in column.values]
+        sides = [folded(value) for value in column.values]
         rows = column.rows_where([side not in ("train", "test") for side in sides])
         problems.add("the split is neither train nor test", rows, self.describe)
         return np.array([side == "test" for side in sides])[column.codes]
+
+
+def _count(text: str) -> int | None:
+    """3, 3.0 or 1.2e3, but not 1,000 or 1.000, which could be one vote or a thousand."""
+    if not re.fullmatch(r"\+?\d{1,12}([.,]00?|(\.\d+)?e\+?0?\d)?", text, re.IGNORECASE):
+        return None
+    number = float(text.replace(",", "."))
+    return int(min(number, 1e12)) if number.is_integer() else None
 
 
 def pair_files(folder: Path, layout: Layout) -> dict[Path, str | None]:

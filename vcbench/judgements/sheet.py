@@ -21,6 +21,11 @@ def clean(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(_INVISIBLE).strip()
 
 
+def folded(text: str) -> str:
+    """For matching words: without letter case, full-width forms or a closing full stop."""
+    return unicodedata.normalize("NFKC", text).casefold().removesuffix(".")
+
+
 def filled(cells: list[str]) -> int:
     """The number of cells up to the last one that holds something."""
     return next((size for size in range(len(cells), 0, -1) if cells[size - 1].strip()), 0)

@@ -56,7 +56,7 @@ def hardest_pairs(stored: StoredBoard, board: Board, path: Path) -> dict[str, st
         answers, finals = stored.answers(method, board), []
         for attribute, panel in panels.items():
             curves = [
-                accuracy_on_hardest(cell.draw, distances[place].draw.margins, LOCAL["hardest"]["pairs"])
+                accuracy_on_hardest(cell.read(), distances[place].read().margins, LOCAL["hardest"]["pairs"])
                 for place, cell in answers.items()
                 if place[0] == attribute and place in distances
             ]
@@ -75,7 +75,7 @@ def precision_recall(boards: list[tuple[StoredBoard, Board]], path: Path) -> str
         for method in LOCAL["methods"]:
             answers = stored.answers(method, board)
             for attribute in board.attributes:
-                if draws := [cell.draw for (name, _), cell in answers.items() if name == attribute]:
+                if draws := [cell.read() for (name, _), cell in answers.items() if name == attribute]:
                     precision, recall = precision_and_recall(draws)
                     steady = slice(len(recall) // 50, None)  # the first few answers are all noise
                     panels[f"{board.key.dataset}: {attribute}"].plot(

@@ -90,7 +90,7 @@ def speed_claims(boards: list[tuple[StoredBoard, Board]]) -> str:
     rows = [["to train"], ["to test"]]
     for stored, board in boards:
         slower, faster = (
-            np.log([(cell.job.fit_seconds, cell.draw.seconds) for cell in stored.answers(method, board).values()])  # type: ignore[arg-type]
+            np.log([(cell.job.fit_seconds, cell.read().seconds) for cell in stored.answers(method, board).values()])  # type: ignore[arg-type]
             if board.result_of(method)
             else None
             for method in methods

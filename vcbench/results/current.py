@@ -14,12 +14,16 @@ from vcbench.results.records import BoardKey, Draw, Entrant, JobRecord
 from vcbench.results.store import Store
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Cell:
-    """One method on one test draw."""
+    """One method on one test draw. Its arrays stay in the store until they are read."""
 
+    store: Store
     job: JobRecord
-    draw: Draw
+    repeat: int
+
+    def read(self) -> Draw:
+        return self.store.draw(self.job.key, self.repeat)
 
 
 @dataclass
@@ -34,19 +38,19 @@ class StoredBoard:
         splits: dict[int, str] = {}
         cells: dict[tuple[int, str, int], Cell] = {}
         for store, job in self._jobs[attribute]:
-            for draw in store.draws(job.key):
-                if splits.setdefault(draw.repeat, draw.pairs) == draw.pairs:
-                    cells.setdefault((draw.repeat, job.entrant.method, job.refit), Cell(job, draw))
+            for repeat, pairs in store.splits(job.key):
+                if splits.setdefault(repeat, pairs) == pairs:
+                    cells.setdefault((repeat, job.entrant.method, job.refit), Cell(store, job, repeat))
         return [cells[place] for place in sorted(cells)]
 
     def answers(self, method: str, within: Board) -> dict[tuple[str, int], Cell]:
         """One method's good results, by attribute and repeat, as far as a summary of this board reaches."""
         return {
-            (attribute, cell.draw.repeat): cell
+            (attribute, cell.repeat): cell
             for attribute, sizes in within.attributes.items()
             for cell in self.cells(attribute)
             if (cell.job.entrant.method, cell.job.status, cell.job.refit) == (method, "ok", 0)
-            and cell.draw.repeat < sizes.repeats
+            and cell.repeat < sizes.repeats
         }
 
 

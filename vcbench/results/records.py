@@ -48,7 +48,7 @@ class Draw:
     seconds: float | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class JobRecord:
     key: str
     entrant: Entrant

@@ -165,14 +165,17 @@ class Store:
                 for key, entrant, *middle, code, machine, used_at in db.execute("SELECT * FROM jobs ORDER BY rowid")
             ]
 
-    def draws(self, job: str) -> list[Draw]:
+    def splits(self, job: str) -> list[tuple[int, str]]:
+        """Each of the job's repeats, with the digest of its pairs."""
         with self._explained():
-            rows = self._db.execute("SELECT * FROM draws WHERE job = ? ORDER BY repeat", [job]).fetchall()
-        draws = []
-        for _, repeat, pairs, *blobs, seconds in rows:
-            images, labels, predictions, margins = map(np.frombuffer, blobs, _ARRAY_TYPES)
-            draws.append(Draw(repeat, pairs, images.reshape(-1, 2), labels, predictions, margins, seconds))
-        return draws
+            return self._db.execute("SELECT repeat, pairs FROM draws WHERE job = ?", [job]).fetchall()
+
+    def draw(self, job: str, repeat: int) -> Draw:
+        with self._explained():
+            (row,) = self._db.execute("SELECT * FROM draws WHERE job = ? AND repeat = ?", [job, repeat])
+        _, _, pairs, *blobs, seconds = row
+        images, labels, predictions, margins = map(np.frombuffer, blobs, _ARRAY_TYPES)
+        return Draw(repeat, pairs, images.reshape(-1, 2), labels, predictions, margins, seconds)
 
 
 def claim_folder(folder: Path, marker: str = FILE_NAME) -> None:

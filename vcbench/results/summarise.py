@@ -1,8 +1,10 @@
-"""Reduce a board's stored predictions to its summary."""
+"""Reduce a board's stored predictions to its summary, a few draws at a time."""
 
 import json
 from collections import defaultdict
 from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import groupby
 from statistics import fmean
 
 import numpy as np
@@ -13,29 +15,25 @@ from vcbench.results import scores
 from vcbench.results.agreement import Tallies
 from vcbench.results.board import Board, Problem, Result, Row, Sizes
 from vcbench.results.current import Cell, StoredBoard
+from vcbench.results.records import Draw
 from vcbench.results.resampling import resample
+
+_REPEATS_AT_ONCE = 20
 
 
 def summarise(stored: StoredBoard, repeats: Mapping[str, int] | None = None) -> Board:
     """`repeats` narrows it to some attributes, and the first few repeats of each."""
     rows = {
         method: Row(
-            method,
-            stored.key.features,
-            each.plugin,
-            each.version,
-            each.citation,
-            each.command,
-            each.extraction_seconds,
+            method, stored.key.features, each.plugin, each.version, each.citation, each.command, each.extraction_seconds
         )
         for method, each in stored.entrants.items()
     }
     attributes, tested = {}, np.zeros(stored.units.max() + 1, bool)
     for attribute, count in (repeats or stored.repeats).items():
-        cells = [cell for cell in stored.cells(attribute) if cell.draw.repeat < count]
         by_method = defaultdict(list)
-        for cell in cells:
-            if cell.job.refit < stored.entrants[cell.job.entrant.method].refits:
+        for cell in stored.cells(attribute):
+            if cell.repeat < count and cell.job.refit < stored.entrants[cell.job.entrant.method].refits:
                 by_method[cell.job.entrant.method].append(cell)
         complete = {}
         for method, row in rows.items():
@@ -44,18 +42,12 @@ def summarise(stored: StoredBoard, repeats: Mapping[str, int] | None = None) -> 
                 row.problems.append(problem)
             else:
                 complete[method] = by_method[method]
-
-        one_per_repeat = list({cell.draw.repeat: cell for cell in cells}.values())
-        if not one_per_repeat:
-            attributes[attribute] = Sizes(count)
-            continue
-        units = stored.units[np.concatenate([cell.draw.images for cell in one_per_repeat])]
-        tested[units] = True
-        attributes[attribute] = _sizes(count, one_per_repeat, units)
-        if complete:
-            changes = resample(units, np.concatenate([_influence(each) for each in complete.values()]))
-            for (method, own), own_changes in zip(complete.items(), np.split(changes, len(complete)), strict=True):
-                rows[method].results[attribute] = _result(own, own_changes)
+        for method, result in _results(complete, stored.units).items():
+            rows[method].results[attribute] = result
+        one_per_repeat = {cell.repeat: cell for cells in by_method.values() for cell in cells}
+        attributes[attribute] = _sizes(
+            count, [one_per_repeat[at] for at in sorted(one_per_repeat)], stored.units, tested
+        )
     caveat = next(iter(stored.entrants.values())).caveat
     return Board(stored.key, caveat, int(tested.sum()), attributes, list(rows.values()))
 
@@ -75,42 +67,82 @@ def _problem(attribute: str, cells: list[Cell], expected: int) -> Problem | None
     return None
 
 
-def _sizes(repeats: int, cells: list[Cell], units: Array) -> Sizes:
-    tallies = [Tallies.of(cell.draw.images, cell.draw.labels) for cell in cells]
-    agreements = [share for each in tallies if (share := each.agreement) is not None]
+def _sizes(repeats: int, cells: list[Cell], units: Array, tested: Array) -> Sizes:
+    """It also marks in `tested` the units that these cells test."""
+    if not cells:
+        return Sizes(repeats)
+    own, splits, sizes, agreements, ceilings = np.zeros_like(tested), [], [], [], []
+    for draw in (cell.read() for cell in cells):
+        own[units[draw.images]] = True
+        splits.append(draw.pairs)
+        sizes.append(len(draw.labels))
+        tallies = Tallies.of(draw.images, draw.labels)
+        ceilings.append(tallies.ceiling)
+        if (agreement := tallies.agreement) is not None:
+            agreements.append(agreement)
+    tested |= own
     return Sizes(
         repeats,
         round(fmean(cell.job.train_pairs for cell in cells)),
-        round(fmean(len(cell.draw.labels) for cell in cells)),
+        round(fmean(sizes)),
         round(fmean(cell.job.crossing_pairs for cell in cells)),
-        int(np.count_nonzero(np.bincount(units.ravel()))),
-        digest([cell.draw.pairs for cell in cells]),
+        int(own.sum()),
+        digest(splits),
         fmean(agreements) if agreements else None,
-        fmean(each.ceiling for each in tallies) if agreements else None,
+        fmean(ceilings) if agreements else None,
     )
 
 
-def _influence(cells: list[Cell]) -> Array:
-    """Of each test pair, repeat after repeat, on the mean over repeats and refits."""
-    by_repeat: dict[int, Array] = {}
-    for cell in cells:
-        own = scores.influences(cell.draw.labels, cell.draw.predictions)
-        by_repeat[cell.draw.repeat] = own + by_repeat.get(cell.draw.repeat, 0)
-    return np.concatenate(list(by_repeat.values()), axis=1) / len(cells)
+@dataclass
+class _Sums:
+    """Of one method, over its repeats and refits."""
+
+    confusion: Array = field(default_factory=lambda: np.zeros((3, 3), int))
+    accuracies: dict[int, list[float]] = field(default_factory=lambda: defaultdict(list))  # by refit
+    maa: float = 0.0
+    fit_seconds: float = 0.0
+    predict_seconds: float = 0.0
+
+    def add(self, cell: Cell, draw: Draw) -> None:
+        counts = scores.confusion(draw.labels, draw.predictions)
+        self.confusion += counts
+        self.accuracies[cell.job.refit].append(scores.accuracy(counts))
+        self.maa += scores.maa(counts)
+        self.fit_seconds += cell.job.fit_seconds or 0.0
+        self.predict_seconds += draw.seconds or 0.0
+
+    def result(self, changes: Array) -> Result:
+        count = sum(map(len, self.accuracies.values()))
+        by_refit = [fmean(each) for each in self.accuracies.values()]
+        return Result(
+            fmean(by_refit),
+            self.maa / count,
+            self.confusion,
+            self.fit_seconds / count,
+            self.predict_seconds / count,
+            self.predict_seconds / int(self.confusion.sum()),
+            by_refit,
+            changes / count,
+        )
 
 
-def _result(cells: list[Cell], changes: Array) -> Result:
-    counts = [scores.confusion(cell.draw.labels, cell.draw.predictions) for cell in cells]
-    accuracies = np.array([scores.accuracy(each) for each in counts])
-    refits = np.array([cell.job.refit for cell in cells])
-    seconds = [cell.draw.seconds or 0.0 for cell in cells]
-    return Result(
-        float(accuracies.mean()),
-        fmean(map(scores.maa, counts)),
-        np.sum(counts, axis=0),
-        fmean(cell.job.fit_seconds or 0.0 for cell in cells),
-        fmean(seconds),
-        sum(seconds) / sum(len(cell.draw.labels) for cell in cells),
-        (np.bincount(refits, accuracies) / np.bincount(refits)).tolist(),
-        changes,
-    )
+def _results(complete: dict[str, list[Cell]], units: Array) -> dict[str, Result]:
+    """The methods all have the same repeats, so each batch of test pairs is resampled once for all."""
+    if not complete:
+        return {}
+    sums, changes = {method: _Sums() for method in complete}, np.zeros(1)
+    batches = (groupby(cells, lambda cell: cell.repeat // _REPEATS_AT_ONCE) for cells in complete.values())
+    for batch in zip(*batches, strict=True):
+        images: dict[int, Array] = {}
+        influences = []
+        for own, (_, cells) in zip(sums.values(), batch, strict=True):
+            by_repeat: dict[int, Array] = {}
+            for cell in cells:
+                own.add(cell, draw := cell.read())
+                images[cell.repeat] = draw.images
+                by_repeat[cell.repeat] = scores.influences(draw.labels, draw.predictions) + by_repeat.get(
+                    cell.repeat, 0
+                )
+            influences.append(np.hstack(list(by_repeat.values())))
+        changes = changes + resample(units[np.concatenate(list(images.values()))], np.vstack(influences))
+    return {method: sums[method].result(own) for method, own in zip(sums, np.split(changes, len(sums)), strict=True)}

@@ -19,7 +19,7 @@ def table_rows(boards: Iterable[StoredBoard]) -> Iterator[tuple[Any, ...]]:
     for board in boards:
         for attribute in board.repeats:
             for cell in board.cells(attribute):
-                job, draw = cell.job, cell.draw
+                job, draw = cell.job, cell.read()
                 measured: list[float | None] = [None] * 5
                 if job.status == "ok":
                     counts = scores.confusion(draw.labels, draw.predictions)

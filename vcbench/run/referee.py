@@ -80,15 +80,8 @@ def rehearse(method: Method, dtype: str) -> None:
         arrays["content"], arrays["spans"] = LazyImages.pack(rng.integers(0, 256, (60, 32, 32, 3), np.uint8)).arrays()
     items = np.arange(60)
     images = ("content", "spans") if method.pixels else ()
-    job = Job(
-        method,
-        "three-way",
-        "bright",
-        0,
-        "features",
-        images,
-        (items, index[20:]),
-        labels[20:],
-        ((items, index[:20]),),
-    )
-    officiate(job, arrays.__getitem__)
+    for rows in (slice(20, None), slice(20, 50)):  # more pairs than images, and fewer
+        train, tests = (items, index[rows]), ((items, index[:20]),)
+        officiate(
+            Job(method, "three-way", "bright", 0, "features", images, train, labels[rows], tests), arrays.__getitem__
+        )
