@@ -127,7 +127,7 @@ def test_search_matches_brute_force(seed, images, count, k, with_ties):
 
 
 @pytest.mark.parametrize("large", [False, True], ids=["in one piece", "in blocks"])
-@pytest.mark.parametrize("C", [0.01, 1, 300])
+@pytest.mark.parametrize("C", [0.01, 1, 300, 1e4])
 def test_local_pair_matches_one_linear_svc_per_query(monkeypatch, large, C):
     if large:
         monkeypatch.setattr(local_svm, "_MAX_GRAM_IMAGES", 0)

@@ -1,10 +1,10 @@
 """Hash a plugin's code without importing it, so that an edit is never answered with old results."""
 
 import ast
-import site
 import sysconfig
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import cache
 from importlib.util import cache_from_source, find_spec
 from pathlib import Path
 
@@ -27,10 +27,6 @@ class CodeKeys:
     def __init__(self, registry: Registry) -> None:
         self._methods = [entry for kind in _METHOD_KINDS for entry in registry.entries(kind)]
         self._plugin_packages = {entry.plugin.module.partition(".")[0] for entry in self._methods}
-        self._libraries = {
-            Path(folder)
-            for folder in [*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib")]
-        }
         self._keys: dict[frozenset[Path], str] = {}
 
     def __getitem__(self, entry: Entry) -> str:
@@ -54,7 +50,7 @@ class CodeKeys:
             root
             for module in modules
             for root in _locate(module)
-            if root.stem in self._plugin_packages or not any(map(root.is_relative_to, self._libraries))
+            if root.stem in self._plugin_packages or not _holds_libraries(root.parent)
         }
         return self._key(frozenset(roots))
 
@@ -70,11 +66,17 @@ class CodeKeys:
                 for name in _imports(file):
                     if name in self._plugin_packages:
                         pending.update(_locate(name))
-                    elif root.parent not in self._libraries:
+                    elif not _holds_libraries(root.parent):
                         pending.update(
                             path for path in (root.parent / name, root.parent / f"{name}.py") if path.exists()
                         )
         return files
+
+
+@cache
+def _holds_libraries(folder: Path) -> bool:
+    """Packages are installed there, so those beside a plugin are not its helpers."""
+    return folder.is_relative_to(sysconfig.get_path("stdlib")) or any(folder.glob("*.dist-info"))
 
 
 def _roots(entry: Entry) -> frozenset[Path]:

@@ -1,5 +1,6 @@
 """Local learning: a ranker of its own for each test pair (Yu and Grauman, CVPR 2014)."""
 
+import copy
 from typing import Any
 
 import numpy as np
@@ -33,18 +34,18 @@ class LocalRanker(Comparator):
         require_positive("C", self.C, "auto")
 
     def _fit(self, pairs: Pairs, y: Array) -> None:
+        if min(self.k, np.count_nonzero(y)) > MAX_K:
+            raise LimitError(f"A local ranker takes k = {MAX_K:,} pairs at most, not {self.k:,}.")
+        self.C_ = resolve_C(self.C, winners_first(pairs, y), self.random_state)
+        self._prepare(pairs, y, None if self.metric is None else self._choose_metric(pairs, y), self.C_)
+
+    def _prepare(self, pairs: Pairs, y: Array, metric: Any, C: float) -> None:
         ordered = winners_first(pairs, y).compact()
-        self.k_ = min(self.k, len(ordered))
-        if self.k_ > MAX_K:
-            raise LimitError(f"A local ranker takes k = {MAX_K:,} pairs at most, not {self.k_:,}.")
-        self.C_ = resolve_C(self.C, ordered, self.random_state)
-        self.training_rows_ = np.flatnonzero(y)
-        self.metric_: Any = None
-        if self.metric is not None:
-            self.metric_ = self._choose_metric(pairs, y)
-            self.metric_.fit(pairs, y)
-            self.search_ = PairSearch(mapped(self.metric_, ordered.items), ordered.index)
-        self.rankers_ = LocalRankers(ordered, self.C_)
+        self.k_, self.training_rows_, self.metric_ = min(self.k, len(ordered)), np.flatnonzero(y), metric
+        if metric is not None:
+            metric.fit(pairs, y)
+            self.search_ = PairSearch(mapped(metric, ordered.items), ordered.index)
+        self.rankers_ = LocalRankers(ordered, C)
 
     def _choose_metric(self, pairs: Pairs, y: Array) -> Any:
         """The best of the metric's `candidates()`, by accuracy on held-out training images."""
@@ -62,8 +63,9 @@ class LocalRanker(Comparator):
             return candidates[0]
 
         def quality(candidate: Any) -> float:
-            trial = LocalRanker(self.k, self.C_, candidate, self.random_state).fit(pairs[train], y[train])
-            return soft_hits(y[test] * trial.decision_function(pairs[test]))
+            trial = LocalRanker(self.k)
+            trial._prepare(pairs[train].compact(), y[train], copy.deepcopy(candidate), self.C_)
+            return soft_hits(y[test] * trial._decide(pairs[test]))
 
         return max(candidates, key=quality)
 

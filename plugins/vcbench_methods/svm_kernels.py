@@ -156,7 +156,8 @@ def _finish_by_newton(matrix: Array, alpha: Array, ridge: float) -> None:
             change[i] = _gram_row(matrix, i, direction, ridge)
             along, length = along + current[i] * change[i], length + direction[i] * change[i]
             largest = max(largest, abs(change[i]))
-        done = largest < _TOLERANCE or length <= 0
+        done = largest < _TOLERANCE
+        length = max(length, 1e-30)  # a squared norm, but for rounding
         step = 1.0 if done else line_search(slack, change, 1 / ridge, along, length)
         for i in range(k):
             current[i] += step * direction[i]
