@@ -10,10 +10,11 @@ from vcbench_methods.base import Comparator
 from vcbench_methods.checks import require_positive
 from vcbench_methods.compiled import kernel
 from vcbench_methods.linalg import blocks, centred, squared_distances, squared_norms
-from vcbench_methods.local import LocalRanker, mapped
+from vcbench_methods.local import LocalRanker, check_k, mapped
 from vcbench_methods.metrics import LinearMetric
 
 _CLUSTERED_IMAGES = 10_000
+_SELECTION_K = 100  # the metric is chosen with rankers of this size, which are much cheaper
 _LLOYD_STEPS = 20
 _REACH = 0.1  # how far a group's say extends, as a share of the centres' variance
 
@@ -30,7 +31,7 @@ class ClusterRanker(Comparator):
         clusters: int = 24,
         nearest: int = 3,
         k: int = 400,
-        C: float | str = "auto",
+        C: float | str = "global",
         metric: Any = "itml",
         random_state: int | None = 0,
     ) -> None:
@@ -42,16 +43,18 @@ class ClusterRanker(Comparator):
         self.random_state = random_state
 
     def _local(self) -> LocalRanker:
-        return LocalRanker(self.k, self.C, self.metric, self.random_state)
+        return LocalRanker(min(self.k, _SELECTION_K), self.C, self.metric, self.random_state)
 
     def check_parameters(self) -> None:
         require_positive("clusters", self.clusters, whole=True)
+        require_positive("k", self.k, whole=True)
         require_positive("nearest", self.nearest, whole=True)
         if self.metric is None:
             raise ValueError("metric must name a neighbour metric.")
         self._local().check_parameters()
 
     def _fit(self, pairs: Pairs, y: Array) -> None:
+        check_k(self.k, y)
         local = self._local().fit(pairs, y)
         self.metric_, self.mean_ = local.metric_, local.rankers_.mean
         rng = np.random.default_rng(self.random_state)
@@ -60,7 +63,7 @@ class ClusterRanker(Comparator):
         self.reach_ = _REACH * float(self.centres_.var(axis=0).sum()) or 1.0
 
         couples = np.column_stack(np.triu_indices(len(self.centres_)))
-        self.coef_ = local.rankers_.weights(local.search_.nearest(self.centres_, couples, local.k_))
+        self.coef_ = local.rankers_.weights(local.search_.nearest(self.centres_, couples, self.k))
         self.ranker_of_ = np.empty((len(self.centres_),) * 2, np.intp)
         self.ranker_of_[tuple(couples.T)] = self.ranker_of_[tuple(couples.T[::-1])] = np.arange(len(couples))
         self.directions_, self.offsets_ = None, squared_norms(self.centres_) / 2

@@ -5,21 +5,26 @@ from typing import Any
 
 import numpy as np
 
-from vcbench import Array, ImageKFold, LimitError, Pairs, checked_features, neighbor_metric
+from vcbench import Array, LimitError, Pairs, checked_features, neighbor_metric
 from vcbench_methods.base import Comparator, winners_first
 from vcbench_methods.checks import fresh_part, require_positive
 from vcbench_methods.linalg import blocks
-from vcbench_methods.linear import resolve_C, soft_hits
+from vcbench_methods.linear import first_enough, image_folds, resolve_C, soft_hits
 from vcbench_methods.local_svm import LocalRankers
 from vcbench_methods.neighbors import PairSearch
 
 MAX_K = 5000
-_VALIDATION_PAIRS = 1000
+_LOCAL_C_FACTOR = 16
+_VALIDATION_PAIRS = 300  # from each fold
 _SELECTION_IMAGES = 4000
 
 
 class LocalRanker(Comparator):
-    """Trains on the K ordered pairs nearest under `metric`, or on K random ones if that is None."""
+    """Trains on the K ordered pairs nearest under `metric`, or on K random ones if that is None.
+
+    `C="global"` takes the C that the global ranker selects, as the paper does. That can underfit a hundred
+    pairs, so "auto" also tries a larger one.
+    """
 
     def __init__(
         self, k: int = 100, C: float | str = "auto", metric: Any = "euclidean", random_state: int | None = 0
@@ -31,43 +36,45 @@ class LocalRanker(Comparator):
 
     def check_parameters(self) -> None:
         require_positive("k", self.k, whole=True)
-        require_positive("C", self.C, "auto")
+        require_positive("C", self.C, "auto", "global")
 
     def _fit(self, pairs: Pairs, y: Array) -> None:
-        if min(self.k, np.count_nonzero(y)) > MAX_K:
-            raise LimitError(f"A local ranker takes k = {MAX_K:,} pairs at most, not {self.k:,}.")
+        check_k(self.k, y)
         self.C_ = resolve_C(self.C, winners_first(pairs, y), self.random_state)
-        self._prepare(pairs, y, None if self.metric is None else self._choose_metric(pairs, y), self.C_)
+        metric = None if self.metric is None else fresh_part(self.metric, neighbor_metric)
+        metrics = list(metric.candidates()) if metric is not None and hasattr(metric, "candidates") else [metric]
+        Cs = [self.C_, _LOCAL_C_FACTOR * self.C_] if self.C == "auto" else [self.C_]
+        if len(metrics) * len(Cs) > 1:
+            best_metric, best_C = np.unravel_index(
+                self._validate(pairs, y, metrics, Cs).argmax(), (len(metrics), len(Cs))
+            )
+            metrics, self.C_ = [metrics[best_metric]], Cs[best_C]
+        ordered = self._prepare_search(pairs, y, metrics[0])
+        self.rankers_ = LocalRankers(ordered, self.C_)
 
-    def _prepare(self, pairs: Pairs, y: Array, metric: Any, C: float) -> None:
+    def _prepare_search(self, pairs: Pairs, y: Array, metric: Any) -> Pairs:
         ordered = winners_first(pairs, y).compact()
         self.k_, self.training_rows_, self.metric_ = min(self.k, len(ordered)), np.flatnonzero(y), metric
         if metric is not None:
             metric.fit(pairs, y)
             self.search_ = PairSearch(mapped(metric, ordered.items), ordered.index)
-        self.rankers_ = LocalRankers(ordered, C)
+        return ordered
 
-    def _choose_metric(self, pairs: Pairs, y: Array) -> Any:
-        """The best of the metric's `candidates()`, by accuracy on held-out training images."""
-        metric = fresh_part(self.metric, neighbor_metric)
-        candidates = list(metric.candidates()) if hasattr(metric, "candidates") else [metric]
-        if len(candidates) == 1:
-            return candidates[0]
+    def _validate(self, pairs: Pairs, y: Array, metrics: list[Any], Cs: list[float]) -> Array:
+        """How well each metric does with each C, on a bounded sample of held-out training images."""
         rng = np.random.default_rng(self.random_state)
-        rows = rng.permutation(len(pairs))
-        if len(pairs.items) > _SELECTION_IMAGES:
-            rows = rows[: _SELECTION_IMAGES // 2]
-        train, test = (rows[side] for side in next(ImageKFold(3, self.random_state).split(pairs[rows])))
-        test = test[y[test] != 0][:_VALIDATION_PAIRS]
-        if not len(test) or not y[train].any():
-            return candidates[0]
-
-        def quality(candidate: Any) -> float:
-            trial = LocalRanker(self.k)
-            trial._prepare(pairs[train].compact(), y[train], copy.deepcopy(candidate), self.C_)
-            return soft_hits(y[test] * trial._decide(pairs[test]))
-
-        return max(candidates, key=quality)
+        rows = rng.permutation(len(pairs))[: _SELECTION_IMAGES // 2 if len(pairs.items) > _SELECTION_IMAGES else None]
+        pairs, y, qualities = pairs[rows], y[rows], np.zeros((len(metrics), len(Cs)))
+        for train, test in first_enough(image_folds(pairs, y, self.random_state), pairs, n_pairs=300, n_images=150):
+            test = test[y[test] != 0][:_VALIDATION_PAIRS]
+            queries, trial, rankers = pairs[test].compact(), LocalRanker(self.k), None
+            for own, metric in zip(qualities, metrics, strict=True):
+                ordered = trial._prepare_search(pairs[train].compact(), y[train], copy.deepcopy(metric))
+                rankers, subsets = rankers or LocalRankers(ordered, Cs[0]), trial._subsets(queries, trial.k_, rng)
+                for at, C in enumerate(Cs):
+                    rankers.C = C
+                    own[at] += soft_hits(y[test] * rankers.margins(queries, subsets))
+        return qualities
 
     def neighbors(self, X: Pairs, count: int | None = None) -> Array:
         """For each query, the rows of the training pairs that its ranker learns from, or the nearest few."""
@@ -83,6 +90,11 @@ class LocalRanker(Comparator):
         rng = np.random.default_rng(self.random_state)
         parts = (pairs[rows].compact() for rows in blocks(len(pairs), self.k_, 2**20))
         return np.concatenate([self.rankers_.margins(part, self._subsets(part, self.k_, rng)) for part in parts])
+
+
+def check_k(k: int, y: Array) -> None:
+    if k > MAX_K and np.count_nonzero(y) > MAX_K:
+        raise LimitError(f"A local ranker takes k = {MAX_K:,} pairs at most, not {k:,}.")
 
 
 def mapped(metric: Any, features: Array) -> Array:

@@ -24,7 +24,11 @@ class LocalRankers:
         self.edges = ordered.index.astype(np.uint32)
         self.gram = self.points @ self.points.T if len(self.points) <= _MAX_GRAM_IMAGES else None
         self.C = C
-        self.stiff = C * squared_norms(self.points).mean() > _STIFFNESS
+        self.typical = float(squared_norms(self.points).mean())
+
+    @property
+    def stiff(self) -> bool:
+        return self.C * self.typical > _STIFFNESS
 
     def margins(self, queries: Pairs, subsets: Array) -> Array:
         """For each query, the margin under the ranker trained on its row of `subsets`."""
