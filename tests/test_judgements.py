@@ -189,13 +189,21 @@ def test_problems_come_together_and_are_dropped_only_on_request(capsys):
 
 
 def test_groups_stay_whole_and_names_may_repeat():
-    write_discs("images", {f"{scene}/{name}.png": 3 for scene in range(10) for name in "abcd"})
+    write_discs(
+        "images", {f"{scene}/{name}.png": 3 + scene + at / 4 for scene in range(10) for at, name in enumerate("abcd")}
+    )
     rows = "".join(f"{scene},{pair},more\n" for scene in range(10) for pair in ("a,b", "c,d"))
     dataset = vcbench.read_folder(folder(f"group,left,right,label\n{rows}"), image="{group}/{name}.png")
     assert len(dataset.names) == 40
     for fold in Splitter(dataset, "preferred", "ordered", "unseen-images"):
         train, test = ({dataset.names[item][0] for item in side.items} for side in (fold.train, *fold.tests.values()))
         assert (len(train), len(test), len(train | test)) == (7, 3, 10)
+
+
+def test_copies_of_one_picture_are_one_item():
+    write_discs("images", {"a.png": 3, "b.png": 4, "c.png": 5, "copy-of-a.png": 3})
+    dataset = vcbench.read_folder(folder("left,right,label\na,b,less\nc,copy-of-a,more\n"))
+    assert dataset.attributes["preferred"].index.tolist() == [[0, 1], [2, 0]]
 
 
 def test_own_split_is_used_and_must_not_leak():

@@ -38,6 +38,11 @@ def test_scores_stay_above_their_floors(real_data, dataset, floors):
     assert {method: score for method, score in (100 * table.accuracy).items() if not score >= floors[method]} == {}
 
 
+def test_local_rankers_converge_where_global_selects_a_huge_c(real_data):
+    table = vcbench.compare("pubfig", "local-pair", tasks="three-way", attributes="BushyEyebrows")
+    assert table.status.tolist() == ["ok"]
+
+
 def test_reproduce_writes_its_page(real_data):
     cli("reproduce", "-d", "osr", "--repeats", 1, "--out", "out")
     assert {row["status"] for row in read_rows("out/results.csv")} == {"ok"}

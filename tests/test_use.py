@@ -83,7 +83,8 @@ def test_a_tournament_is_n_log_n_and_gives_back_a_global_score():
 
 
 def test_predict_answers_for_the_new_images_and_trains_once(study):
-    write_pairs("new/pairs.csv", [(0, 9), (8, 1)], "left,right")
+    write_pairs("new/pairs.csv", [(0, 9), (8, "unjudged")], "left,right")
+    write_discs("study/images", {"unjudged.png": 12.1})
     first, second = (cli("predict", "-d", "study", "new/pairs.csv") for _ in range(2))
     assert ("Training" in first.stderr, "Training" in second.stderr, first.stdout) == (True, False, second.stdout)
     assert [line.split(",")[3] for line in first.stdout.splitlines()] == ["label", "more", "less"]

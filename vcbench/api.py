@@ -146,10 +146,13 @@ def predict(
     from vcbench.use.prediction import predict_pairs
 
     with load_plugins(plugins).active():
-        method, place = _checked(method), None if items is None else Path(items)
+        method, file = _checked(method), Path(new_pairs)
         own = Layout.of(None, {"columns": new_columns, "image": _layout_of(dataset, layout).image})
         training = open_dataset(dataset, layout, [features])
-        return predict_pairs(training, method, Path(new_pairs), place, list(_several(attributes)), features, own)
+        place = file.parent if items is None else Path(items)
+        return predict_pairs(
+            training, method, file, own, place, folder_of(dataset), list(_several(attributes)), features
+        )
 
 
 def explain(

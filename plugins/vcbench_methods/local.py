@@ -10,7 +10,7 @@ from vcbench_methods.base import Comparator, winners_first
 from vcbench_methods.checks import fresh_part, require_positive
 from vcbench_methods.linalg import blocks
 from vcbench_methods.linear import first_enough, image_folds, resolve_C, soft_hits
-from vcbench_methods.local_svm import LocalRankers
+from vcbench_methods.local_svm import LocalRankers, largest_easy_C
 from vcbench_methods.neighbors import PairSearch
 
 MAX_K = 5000
@@ -44,6 +44,9 @@ class LocalRanker(Comparator):
         metric = None if self.metric is None else fresh_part(self.metric, neighbor_metric)
         metrics = list(metric.candidates()) if metric is not None and hasattr(metric, "candidates") else [metric]
         Cs = [self.C_, _LOCAL_C_FACTOR * self.C_] if self.C == "auto" else [self.C_]
+        if isinstance(self.C, str):  # Long before this limit the margin is hard, and a larger C changes nothing.
+            Cs = sorted({min(C, largest_easy_C(pairs.items)) for C in Cs})
+            self.C_ = Cs[0]
         if len(metrics) * len(Cs) > 1:
             best_metric, best_C = np.unravel_index(
                 self._validate(pairs, y, metrics, Cs).argmax(), (len(metrics), len(Cs))

@@ -15,6 +15,11 @@ _MAX_GRAM_IMAGES = 4096  # up to here, all images' inner products are kept (64 M
 _STIFFNESS = 5000
 
 
+def largest_easy_C(features: Array) -> float:
+    """The dual solver takes this C on these images, and with room to spare on any large part of them."""
+    return _STIFFNESS / 2 / (float(features[:_MAX_GRAM_IMAGES].var(axis=0).sum()) or 1.0)
+
+
 class LocalRankers:
     """Rankers trained on subsets of some ordered pairs."""
 

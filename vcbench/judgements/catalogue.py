@@ -97,6 +97,10 @@ class Catalogue:
             (lambda name: fold(stem(posixpath.basename(name))), fold),
         ]
 
+    def images_at(self, positions: Array) -> list[Any]:
+        """None for a name that was not found."""
+        return [None if at < 0 or self.images is None else self.images[at] for at in positions]
+
     def defects(self, positions: Sequence[int] | Array) -> dict[int, str]:
         """What is wrong with each of these items that cannot be used."""
         if self.features is not None:

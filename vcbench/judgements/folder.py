@@ -1,6 +1,7 @@
 """A folder of the user's as a data set."""
 
 import os
+from collections import Counter
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from vcbench.console import remark
 from vcbench.dataset import TASKS, Attribute, Card, Dataset, FixedRows
 from vcbench.errors import InputError
 from vcbench.graph import components
+from vcbench.hashing import digest
+from vcbench.images import image_bytes
 from vcbench.judgements.votes import Folder, read_votes
 from vcbench.pairs import EQUAL, Array
 
@@ -22,8 +25,8 @@ def read_folder(folder: str | os.PathLike[str], *, need_images: bool = False, **
     """
     read = read_votes(Path(folder), options, "images" if need_images else "features")
     votes = read.votes
-    # One picture may appear in several groups; the data set holds it once.
-    sources = np.array(votes.images, object) if read.features is None else read.features[1]
+    # A picture may appear in several groups or under several names. Held once, it cannot leak across a split.
+    sources = _contents(votes.images) if read.features is None else read.features[1]
     item_of = pd.factorize(sources)[0]
     firsts = np.unique(item_of, return_index=True)[1]
     images = [votes.images[at] for at in firsts]
@@ -39,6 +42,14 @@ def read_folder(folder: str | os.PathLike[str], *, need_images: bool = False, **
         paper=_own_split(read),
         card=Card(summary="A folder of judgements.", source=str(folder)),
     )
+
+
+def _contents(paths: list[str]) -> Array:
+    """The same value for files of the same content. Only those of equal size are read."""
+    sizes = {path: Path(path).stat().st_size for path in paths}
+    times = Counter(sizes.values())
+    keys = {path: digest(image_bytes(path)) if times[size] > 1 else path for path, size in sizes.items()}
+    return np.array([keys[path] for path in paths], object)
 
 
 def _groups(groups: list[str], item_of: Array) -> Array | None:

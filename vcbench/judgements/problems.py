@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
+from vcbench.console import remark
 from vcbench.errors import InputError
 from vcbench.pairs import Array
 
@@ -34,6 +35,9 @@ class Problems:
         lines = [example(row)[:300] for row in rows[:_EXAMPLES]]
         self.errors.append("\n    ".join([f"  {size}: {cause}.", *lines, *([advice] if advice else [])]))
 
-    def stop_if_any(self) -> None:
+    def conclude(self) -> None:
+        """Stop if anything is wrong, and otherwise say what was left out."""
         if self.errors:
             raise InputError("\n".join(["The input has problems:", *self.errors]))
+        for note in self.notes:
+            remark(note, "yellow")

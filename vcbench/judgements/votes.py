@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from vcbench.console import remark
 from vcbench.dataset import Attribute, Dataset
 from vcbench.errors import InputError
 from vcbench.graph import pair_keys
@@ -61,52 +60,38 @@ def read_votes(folder: Path, options: Mapping[str, Any], needs: str | None = Non
         labels = read_labels(rows.labels, rows.names, layout, problems, rows.describe)
     counts, tested, items = rows.counts(problems), rows.tested(problems), Items.of(rows, layout)
 
-    catalogues = {}
-    if file := feature_file(folder):
-        catalogues["features"] = read_features(file, problems)
-    if (folder / "images").is_dir():
-        catalogues["images"] = Catalogue.of_images(folder / "images")
+    catalogues = _catalogues(folder, problems)
     if needs and not catalogues:
         problems.errors.append(f"  {folder} has no images/ folder, features.csv or features.npz.")
     found = {kind: catalogue.find(items.full_names) for kind, catalogue in catalogues.items()}
     kept = np.ones(len(rows), bool)
-    for kind, catalogue in catalogues.items():
-        if (layout.drop and not needs) or (needs and (kind in (needs, "features") or len(catalogues) == 1)):
-            kept &= items.check(catalogue, found[kind], problems)
+    if needs or {"missing", "corrupt"} & set(layout.drop):
+        for kind in catalogues if needs == "images" else list(catalogues)[:1]:
+            kept &= items.check(catalogues[kind], found[kind], problems)
 
-    same_as = _first_spellings(items, next(iter(found.values()), None), problems)
-    index = same_as[items.index]
+    index = _first_spellings(items, next(iter(found.values()), None), problems)[items.index]
     alone = index[:, 0] == index[:, 1]
     problems.add("an image is compared with itself", np.flatnonzero(alone & kept), rows.describe, drop="self")
     kept &= ~alone
     attribute = rows.column("attribute", DEFAULT_ATTRIBUTE)
     if tested is not None and needs:
         _check_sides(index, attribute.codes, tested, kept, rows, problems)
-    problems.stop_if_any()
-
     if skipped := int(((labels == SKIPPED) * counts[:, None])[kept].sum()):
         problems.notes.append(f"Skipped {skipped:,} votes, as --labels asks.")
-    for note in problems.notes:
-        remark(note, "yellow")
-    row, column = np.nonzero((labels <= MORE) & kept[:, None])
-    if not 0 < (total := int(counts[row].sum())) <= MAX_VOTES:
-        raise InputError(f"There are {total:,} votes; there must be from 1 to {MAX_VOTES:,}.")
-    vote_labels, row = labels[row, column].repeat(counts[row]), row.repeat(counts[row])
+    problems.conclude()
 
+    row, vote_labels = _one_row_per_vote(labels, counts * kept)
     used = np.flatnonzero(np.bincount(index[row].ravel()))
     number = np.zeros(len(items.names), np.int32)
     number[used] = np.arange(len(used))
     order = np.argsort(attribute.codes[row], kind="stable")
     runs = np.split(order, np.bincount(attribute.codes[row]).cumsum()[:-1])
     by_attribute = {name: at for name, at in zip(attribute.values, runs, strict=False) if len(at)}
-    images = [None] * len(used)
-    if "images" in catalogues and (paths := catalogues["images"].images) is not None:
-        images = [paths[at] if at >= 0 else None for at in found["images"][used]]
     votes = Votes(
         [items.names[at] for at in used],
         [items.groups[at] for at in used],
         {name: Attribute(number[index[row[at]]], vote_labels[at]) for name, at in by_attribute.items()},
-        images,
+        catalogues["images"].images_at(found["images"][used]) if "images" in catalogues else [None] * len(used),
         len(rows.others["judge"].values) if "judge" in rows.others else None,
         not rows.winner_first,
     )
@@ -116,6 +101,24 @@ def read_votes(folder: Path, options: Mapping[str, Any], needs: str | None = Non
         None if tested is None else {name: tested[row[at]] for name, at in by_attribute.items()},
         (catalogues["features"], found["features"][used]) if "features" in catalogues else None,
     )
+
+
+def _catalogues(folder: Path, problems: Problems) -> dict[str, Catalogue]:
+    """Features first, since they are the default where there are both."""
+    catalogues = {}
+    if file := feature_file(folder):
+        catalogues["features"] = read_features(file, problems)
+    if (folder / "images").is_dir():
+        catalogues["images"] = Catalogue.of_images(folder / "images")
+    return catalogues
+
+
+def _one_row_per_vote(labels: Array, counts: Array) -> tuple[Array, Array]:
+    """Each vote's row in the file, and its label."""
+    row, column = np.nonzero(labels <= MORE)
+    if not 0 < (total := int(counts[row].sum())) <= MAX_VOTES:
+        raise InputError(f"There are {total:,} votes; there must be from 1 to {MAX_VOTES:,}.")
+    return row.repeat(counts[row]), labels[row, column].repeat(counts[row])
 
 
 def _first_spellings(items: Items, found: Array | None, problems: Problems) -> Array:

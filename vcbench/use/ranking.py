@@ -68,14 +68,10 @@ def rank_new(
     problems.add("an item cannot be read", list(defects), defects.__getitem__, drop="corrupt")
     kept = [at for at in range(len(lead.names)) if at not in defects]
     names = [lead.names[at] for at in kept]
-    images: list[Any] = [None] * len(kept)
-    if pictures is not None and pictures.images is not None:
-        images = [pictures.images[at] if at >= 0 else None for at in pictures.find(names)]
+    images = [None] * len(kept) if pictures is None else pictures.images_at(pictures.find(names))
     lacking = [at for at, image in enumerate(images) if image is None and needs_images]
     problems.add(f"an image is missing from {place}, or is a link that leads outside it", lacking, names.__getitem__)
-    problems.stop_if_any()
-    for note in problems.notes:
-        remark(note, "yellow")
+    problems.conclude()
     if len(names) < 2:
         raise InputError(f"{place} must hold at least two items to rank.")
 
