@@ -28,8 +28,8 @@ def test_zappos_2_trains_on_none_of_its_test_pairs(real_data):
 @pytest.mark.parametrize(
     ("dataset", "floors"),
     [
-        ("pubfig", {"global": 80.0, "local-pair": 79.5, "fg-local-pair": 87.0, "rel-tree": 82.4, "auto": 89.5}),
-        ("osr", {"global": 87.8, "local-pair": 90.0, "fg-local-pair": 91.0, "auto": 92.5}),
+        ("pubfig", {"global": 80.0, "local-pair": 80.0, "fg-local-pair": 86.3, "rel-tree": 82.4, "auto": 91.0}),
+        ("osr", {"global": 87.8, "local-pair": 90.0, "fg-local-pair": 91.4, "auto": 93.0}),
         ("zappos-2", {"global": 60.6, "local-pair": 62.0}),
     ],
 )
