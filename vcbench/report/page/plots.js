@@ -1,6 +1,9 @@
 const scale = (low, high, from, to) => (value) => from + ((value - low) / (high - low || 1)) * (to - from);
 
 function intervalBar({ score, low, high }, least, most) {
+  // A floor such as the majority label is left off the scale, which it would crush.
+  least = Math.max(least, most - 0.2);
+  if (low < least) return svg("svg", { width: 120, height: 12 });
   const x = scale(least, most, 4, 116);
   return svg("svg", { width: 120, height: 12, "aria-hidden": "true" },
     svg("line", { class: "range", x1: x(low), x2: x(high), y1: 6, y2: 6 }),
