@@ -45,7 +45,8 @@ class LocalRanker(Comparator):
         metrics = list(metric.candidates()) if metric is not None and hasattr(metric, "candidates") else [metric]
         Cs = [self.C_, _LOCAL_C_FACTOR * self.C_] if self.C == "auto" else [self.C_]
         if isinstance(self.C, str):  # Long before this limit the margin is hard, and a larger C changes nothing.
-            Cs = sorted({min(C, largest_easy_C(pairs.items)) for C in Cs})
+            limit = largest_easy_C(pairs.items)
+            Cs = sorted({min(C, limit) for C in Cs})
             self.C_ = Cs[0]
         if len(metrics) * len(Cs) > 1:
             best_metric, best_C = np.unravel_index(
@@ -70,9 +71,10 @@ class LocalRanker(Comparator):
         pairs, y, qualities = pairs[rows], y[rows], np.zeros((len(metrics), len(Cs)))
         for train, test in first_enough(image_folds(pairs, y, self.random_state), pairs, n_pairs=300, n_images=150):
             test = test[y[test] != 0][:_VALIDATION_PAIRS]
-            queries, trial, rankers = pairs[test].compact(), LocalRanker(self.k), None
+            training, queries = pairs[train].compact(), pairs[test].compact()
+            trial, rankers = LocalRanker(self.k), None
             for own, metric in zip(qualities, metrics, strict=True):
-                ordered = trial._prepare_search(pairs[train].compact(), y[train], copy.deepcopy(metric))
+                ordered = trial._prepare_search(training, y[train], copy.deepcopy(metric))
                 rankers, subsets = rankers or LocalRankers(ordered, Cs[0]), trial._subsets(queries, trial.k_, rng)
                 for at, C in enumerate(Cs):
                     rankers.C = C
